@@ -1,0 +1,55 @@
+package io.jenkins.plugins.dbt.core.artifact;
+
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import java.io.Serializable;
+import java.time.Instant;
+
+/**
+ * What became of one node in one invocation. The ledger stores this as JSON, so the components keep their names.
+ *
+ * @param id dbt's unique id, such as {@code model.shop.orders}
+ * @param status dbt's own word for it, or {@link #INTERRUPTED}
+ * @param rowsAffected null when the adapter did not say
+ * @param failures the rows that failed a test
+ * @param compiledSql only of a node that failed
+ */
+public record NodeResult(
+        String id,
+        String status,
+        @CheckForNull Instant startedAt,
+        @CheckForNull Long durationMs,
+        @CheckForNull Long rowsAffected,
+        @CheckForNull Long failures,
+        @CheckForNull String thread,
+        @CheckForNull String message,
+        @CheckForNull String compiledSql)
+        implements Serializable {
+
+    /** The status of a node that dbt started and never reported on. */
+    public static final String INTERRUPTED = "interrupted";
+
+    public Outcome outcome() {
+        return Outcome.of(status);
+    }
+
+    /** dbt's resource type: {@code model}, {@code test}, {@code unit_test}, {@code operation} for a hook, and so on. */
+    public String type() {
+        return id.split("\\.", 2)[0];
+    }
+
+    /** The id without its type, its package and the checksum of a generic test. */
+    public String name() {
+        String[] parts = id.split("\\.", 3);
+        String name = parts[parts.length - 1];
+        return type().equals("test") ? name.replaceFirst("\\.[0-9a-f]{10}$", "") : name;
+    }
+
+    /** This result once its dbt process is gone: a node that was running is {@link #INTERRUPTED}. */
+    public NodeResult abandoned() {
+        if (outcome() != Outcome.RUNNING) {
+            return this;
+        }
+        return new NodeResult(
+                id, INTERRUPTED, startedAt, null, null, null, thread, "dbt ended before this node finished.", null);
+    }
+}

@@ -1,0 +1,44 @@
+package io.jenkins.plugins.dbt.core.invocation;
+
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.artifact.NodeResult;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+
+/** Follows an invocation. It is called on the invoking thread, and all text that it gets is masked. */
+public interface Observer {
+
+    /** Packages are in place, and dbt's own process is about to be launched. */
+    default void started() {}
+
+    /** Whole lines of dbt's usual output, each with its line end. */
+    default void console(String text) {}
+
+    /**
+     * Something changed while dbt runs.
+     *
+     * @param changed the nodes that started or finished since the last call
+     * @param totalNodes how many nodes dbt selected, once it has said so
+     */
+    default void progress(
+            List<NodeResult> changed, @CheckForNull Integer totalNodes, @CheckForNull Long peakMemoryBytes) {}
+
+    /** dbt's process ended, and its artifacts are yet to be read. Called only after {@link #started}. */
+    default void finished() {}
+
+    /** Whether the graph with this hash is stored already, and need not be sent. */
+    default boolean knowsGraph(String hash) {
+        return false;
+    }
+
+    /** Where to keep an artifact such as {@code manifest.json}. The caller writes it gzipped and closes the stream. */
+    default OutputStream artifact(String name) throws IOException {
+        return OutputStream.nullOutputStream();
+    }
+
+    /** Asked each time the invoking thread is interrupted. */
+    default StopMode stopMode() {
+        return StopMode.GRACEFUL;
+    }
+}

@@ -1,0 +1,29 @@
+package io.jenkins.plugins.dbt.core.invocation;
+
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import java.util.Set;
+
+/**
+ * One invocation to be made.
+ *
+ * @param window null for a run without a slot
+ * @param eventTime whether the window also bounds the batches of microbatch models
+ * @param alreadyDone for a retry from failure, the ids of the nodes that need not run again; else null
+ * @param lane 0, or a higher number for a call that runs beside others in one project folder
+ */
+public record Request(
+        DbtCommand command,
+        @CheckForNull Window window,
+        boolean eventTime,
+        @CheckForNull Set<String> alreadyDone,
+        int lane) {
+
+    public Request {
+        alreadyDone = alreadyDone == null ? null : Set.copyOf(alreadyDone);
+    }
+
+    /** A first attempt without a slot. */
+    public static Request of(DbtCommand command) {
+        return new Request(command, null, false, null, 0);
+    }
+}

@@ -1,0 +1,40 @@
+package io.jenkins.plugins.dbt.core.invocation;
+
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import java.io.Serializable;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * The stretch of time that a run is for.
+ *
+ * @param start the previous slot, if there is one
+ * @param end the run's own slot
+ */
+public record Window(@CheckForNull Instant start, Instant end) implements Serializable {
+
+    /** The window as dbt vars, to the second. */
+    public Map<String, String> vars() {
+        Map<String, String> vars = new LinkedHashMap<>();
+        vars.put("scheduled_for", text(end));
+        if (start != null) {
+            vars.put("slot_start", text(start));
+        }
+        vars.put("slot_end", text(end));
+        return vars;
+    }
+
+    /** The window as the environment variables DBT_SCHEDULED_FOR, DBT_SLOT_START and DBT_SLOT_END. */
+    public Map<String, String> variables() {
+        Map<String, String> variables = new LinkedHashMap<>();
+        vars().forEach((name, value) -> variables.put("DBT_" + name.toUpperCase(Locale.ROOT), value));
+        return variables;
+    }
+
+    private static String text(Instant instant) {
+        return instant.truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+}

@@ -1,0 +1,2 @@
+/** Fixtures that tests share. They import nothing of Jenkins. */
+package io.jenkins.plugins.dbt.testing;
