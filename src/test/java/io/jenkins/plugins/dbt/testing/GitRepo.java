@@ -85,9 +85,11 @@ public final class GitRepo {
 
     /** Runs git in the repository, free of the machine's settings, and returns what it printed. */
     public String git(String... arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of("git", "-c", "user.name=Analytics team", "-c", "user.email=analytics@example.com"));
+        List<String> command = new ArrayList<>(
+                List.of("git", "-c", "user.name=Analytics team", "-c", "user.email=analytics@example.com"));
         command.addAll(List.of(arguments));
-        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
         builder.environment().keySet().removeIf(name -> name.startsWith("GIT_"));
         builder.environment().putAll(Map.of("GIT_CONFIG_GLOBAL", "/dev/null", "GIT_CONFIG_NOSYSTEM", "true"));
         Process process = builder.start();

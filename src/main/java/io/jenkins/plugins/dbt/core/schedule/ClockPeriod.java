@@ -30,12 +30,18 @@ record ClockPeriod(@CheckForNull ZoneOffsetTransition opening, ZoneOffset offset
 
     /** The first slot in this period that is strictly after {@code after}. */
     Optional<Instant> next(List<CronLine> lines, Instant after) {
-        return lines.stream().flatMap(this::readings).flatMap(reading -> reading.next(after)).min(Instant::compareTo);
+        return lines.stream()
+                .flatMap(this::readings)
+                .flatMap(reading -> reading.next(after))
+                .min(Instant::compareTo);
     }
 
     /** The last slot in this period that is strictly before {@code before}. */
     Optional<Instant> previous(List<CronLine> lines, Instant before) {
-        return lines.stream().flatMap(this::readings).flatMap(reading -> reading.previous(before)).max(Instant::compareTo);
+        return lines.stream()
+                .flatMap(this::readings)
+                .flatMap(reading -> reading.previous(before))
+                .max(Instant::compareTo);
     }
 
     private Stream<Reading> readings(CronLine line) {
@@ -56,11 +62,13 @@ record ClockPeriod(@CheckForNull ZoneOffsetTransition opening, ZoneOffset offset
             if (!after.isBefore(end)) {
                 return Stream.empty();
             }
-            return Stream.of(line.next(after.isBefore(start) ? start.minusNanos(1) : after, offset)).filter(end::isAfter);
+            return Stream.of(line.next(after.isBefore(start) ? start.minusNanos(1) : after, offset))
+                    .filter(end::isAfter);
         }
 
         Stream<Instant> previous(Instant before) {
-            return Stream.of(line.previous(before.isAfter(end) ? end : before, offset)).filter(slot -> !slot.isBefore(start));
+            return Stream.of(line.previous(before.isAfter(end) ? end : before, offset))
+                    .filter(slot -> !slot.isBefore(start));
         }
     }
 }

@@ -23,8 +23,7 @@ enum CronField {
     private static final int LATE_SUNDAY = 7;
 
     private static final int LAST_DAY_OF_EVERY_MONTH = 28;
-    private static final Pattern TERM = Pattern.compile(
-            """
+    private static final Pattern TERM = Pattern.compile("""
             (?: \\*
               | (?<hash>H) (?: \\( (?<hashFrom>\\w+) - (?<hashTo>\\w+) \\) )?
               | (?<from>\\w+) (?: - (?<to>\\w+) )?
@@ -121,7 +120,9 @@ enum CronField {
         int highest = this == DAY_OF_WEEK ? LATE_SUNDAY : max;
         int value = text.matches("\\d{1,9}") ? Integer.parseInt(text) : -1;
         if (value < min || value > highest) {
-            throw refuse(text, "is not %sa number from %d to %d".formatted(names.length > 0 ? "a name or " : "", min, highest));
+            throw refuse(
+                    text,
+                    "is not %sa number from %d to %d".formatted(names.length > 0 ? "a name or " : "", min, highest));
         }
         return value;
     }

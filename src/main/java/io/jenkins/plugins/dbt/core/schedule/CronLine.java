@@ -63,7 +63,8 @@ final class CronLine {
         String[] fields = line.split(" ");
         if (fields.length != CronField.values().length) {
             throw new BadInputException(
-                    "it needs 5 fields (minute, hour, day of the month, month, day of the week), and has " + fields.length);
+                    "it needs 5 fields (minute, hour, day of the month, month, day of the week), and has "
+                            + fields.length);
         }
         return fields;
     }

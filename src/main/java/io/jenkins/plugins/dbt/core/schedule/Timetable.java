@@ -46,10 +46,12 @@ public final class Timetable {
         }
         List<String> texts = clean(cronLines).toList();
         if (texts.isEmpty()) {
-            throw new BadInputException("The schedule has no cron line. Write one, such as \"0 * * * *\" or \"@daily\".");
+            throw new BadInputException(
+                    "The schedule has no cron line. Write one, such as \"0 * * * *\" or \"@daily\".");
         }
         if (texts.size() > MAX_LINES) {
-            throw new BadInputException("The schedule has more than " + MAX_LINES + " lines. Join some with lists or ranges.");
+            throw new BadInputException(
+                    "The schedule has more than " + MAX_LINES + " lines. Join some with lists or ranges.");
         }
         return new Timetable(texts.stream().map(text -> parseLine(text, seed)).toList(), parseZone(timeZone));
     }
@@ -79,7 +81,8 @@ public final class Timetable {
         try {
             return ZoneId.of(timeZone == null || timeZone.isBlank() ? "UTC" : timeZone.strip());
         } catch (DateTimeException e) {
-            throw new BadInputException("The time zone \"%s\" is unknown. Use a name such as UTC or Europe/Berlin.".formatted(timeZone));
+            throw new BadInputException(
+                    "The time zone \"%s\" is unknown. Use a name such as UTC or Europe/Berlin.".formatted(timeZone));
         }
     }
 
@@ -95,7 +98,9 @@ public final class Timetable {
 
     /** The last slot strictly before {@code before}. There always is one. */
     public Instant previous(Instant before) {
-        for (ClockPeriod period = periodOf(before); ; period = periodOf(period.start().minusNanos(1))) {
+        for (ClockPeriod period = periodOf(before);
+                ;
+                period = periodOf(period.start().minusNanos(1))) {
             Optional<Instant> slot = period.previous(lines, before);
             if (slot.isPresent()) {
                 return slot.get();

@@ -39,9 +39,13 @@ class TimetablePropertyTest {
         ZoneOffsetTransition change = zone.getRules().nextTransition(firstOfMonth);
         Instant middle = change == null ? firstOfMonth : change.getInstant();
         NavigableSet<Instant> expected = everyMinute(lines, zone, middle);
-        Timetable timetable = Timetable.parse(lines.stream().map(Line::text).collect(Collectors.joining("\n")), zone.getId(), "job");
+        Timetable timetable =
+                Timetable.parse(lines.stream().map(Line::text).collect(Collectors.joining("\n")), zone.getId(), "job");
 
-        assertThat(timetable.after(middle.minus(REACH)).takeWhile(middle.plus(REACH)::isAfter).toList())
+        assertThat(timetable
+                        .after(middle.minus(REACH))
+                        .takeWhile(middle.plus(REACH)::isAfter)
+                        .toList())
                 .isEqualTo(List.copyOf(expected));
         for (int minutes = -150; minutes <= 150; minutes += 15) {
             for (int nanos = -1; nanos <= 1; nanos++) {
@@ -68,9 +72,12 @@ class TimetablePropertyTest {
         Timetable timetable = Timetable.parse(line.text(), "UTC", "job");
 
         for (int i = 1; i < expected.size(); i++) {
-            Instant between = expected.get(i - 1).plus(Duration.between(expected.get(i - 1), expected.get(i)).dividedBy(2));
-            assertThat(List.of(timetable.next(expected.get(i - 1)), timetable.next(between))).containsOnly(expected.get(i));
-            assertThat(List.of(timetable.previous(expected.get(i)), timetable.previous(between))).containsOnly(expected.get(i - 1));
+            Instant between = expected.get(i - 1)
+                    .plus(Duration.between(expected.get(i - 1), expected.get(i)).dividedBy(2));
+            assertThat(List.of(timetable.next(expected.get(i - 1)), timetable.next(between)))
+                    .containsOnly(expected.get(i));
+            assertThat(List.of(timetable.previous(expected.get(i)), timetable.previous(between)))
+                    .containsOnly(expected.get(i - 1));
         }
     }
 
@@ -80,7 +87,9 @@ class TimetablePropertyTest {
         for (LocalDateTime time = first; time.isBefore(first.plusDays(8)); time = time.plusMinutes(1)) {
             for (Line line : lines) {
                 if (line.matches(time) && line.hours().isEmpty()) {
-                    zone.getRules().getValidOffsets(time).stream().map(time::toInstant).forEach(slots::add);
+                    zone.getRules().getValidOffsets(time).stream()
+                            .map(time::toInstant)
+                            .forEach(slots::add);
                 } else if (line.matches(time)) {
                     // java.time shifts a removed time by the gap, and takes the first pass of a repeated one.
                     slots.add(time.atZone(zone).toInstant());
@@ -93,8 +102,17 @@ class TimetablePropertyTest {
     @Provide
     Arbitrary<ZoneId> zones() {
         return Arbitraries.of(
-                        "UTC", "Asia/Kathmandu", "America/New_York", "Europe/Berlin", "America/Santiago", "America/Havana",
-                        "Australia/Lord_Howe", "Antarctica/Troll", "Africa/Casablanca", "Pacific/Apia", "Pacific/Chatham")
+                        "UTC",
+                        "Asia/Kathmandu",
+                        "America/New_York",
+                        "Europe/Berlin",
+                        "America/Santiago",
+                        "America/Havana",
+                        "Australia/Lord_Howe",
+                        "Antarctica/Troll",
+                        "Africa/Casablanca",
+                        "Pacific/Apia",
+                        "Pacific/Chatham")
                 .map(ZoneId::of);
     }
 
@@ -102,7 +120,11 @@ class TimetablePropertyTest {
     Arbitrary<List<Line>> frequentLines() {
         Arbitrary<Set<Integer>> any = Arbitraries.just(Set.of());
         Arbitrary<Set<Integer>> hours = Arbitraries.oneOf(field(0, 23), field(0, 3));
-        return Combinators.combine(field(0, 59), hours, any, any, field(0, 6)).as(Line::new).list().ofMinSize(1).ofMaxSize(2);
+        return Combinators.combine(field(0, 59), hours, any, any, field(0, 6))
+                .as(Line::new)
+                .list()
+                .ofMinSize(1)
+                .ofMaxSize(2);
     }
 
     @Provide
@@ -114,14 +136,23 @@ class TimetablePropertyTest {
     private static Arbitrary<Set<Integer>> field(int min, int max) {
         return Arbitraries.frequencyOf(
                 Tuple.of(1, Arbitraries.just(Set.of())),
-                Tuple.of(2, Arbitraries.integers().between(min, max).set().ofMinSize(1).ofMaxSize(4)));
+                Tuple.of(
+                        2,
+                        Arbitraries.integers()
+                                .between(min, max)
+                                .set()
+                                .ofMinSize(1)
+                                .ofMaxSize(4)));
     }
 
     /** An empty set stands for a star. */
-    record Line(Set<Integer> minutes, Set<Integer> hours, Set<Integer> days, Set<Integer> months, Set<Integer> weekdays) {
+    record Line(
+            Set<Integer> minutes, Set<Integer> hours, Set<Integer> days, Set<Integer> months, Set<Integer> weekdays) {
         String text() {
             return List.of(minutes, hours, days, months, weekdays).stream()
-                    .map(field -> field.isEmpty() ? "*" : field.stream().map(String::valueOf).collect(Collectors.joining(",")))
+                    .map(field -> field.isEmpty()
+                            ? "*"
+                            : field.stream().map(String::valueOf).collect(Collectors.joining(",")))
                     .collect(Collectors.joining(" "));
         }
 

@@ -39,7 +39,9 @@ class TimetableTest {
             """)
     void namesTheseSlotsInARow(String cron, String zone, String row) {
         Timetable timetable = Timetable.parse(cron, zone, "job");
-        List<Instant> slots = Stream.of(row.split(" ")).map(slot -> ZonedDateTime.parse(slot).toInstant()).toList();
+        List<Instant> slots = Stream.of(row.split(" "))
+                .map(slot -> ZonedDateTime.parse(slot).toInstant())
+                .toList();
 
         assertThat(timetable.after(slots.get(0).minusNanos(1)).limit(3)).isEqualTo(slots);
         assertThat(timetable.previous(slots.get(2))).isEqualTo(slots.get(1));
@@ -51,12 +53,16 @@ class TimetableTest {
         Timetable timetable = Timetable.parse("30 1 * * *", "America/New_York", "job");
 
         assertThat(timetable.next(Instant.parse("2027-11-07T01:10:00-05:00"))).isEqualTo("2027-11-08T06:30:00Z");
-        assertThat(timetable.previous(Instant.parse("2027-11-07T01:40:00-05:00"))).isEqualTo("2027-11-07T05:30:00Z");
+        assertThat(timetable.previous(Instant.parse("2027-11-07T01:40:00-05:00")))
+                .isEqualTo("2027-11-07T05:30:00Z");
     }
 
     @Test
     void twoHourlySlotsIncreaseAndGoOnThroughYearsOfClockChanges() {
-        List<Instant> slots = Timetable.parse("0 */2 * * *", "Europe/Zurich", "job").after(NEW_YEAR).limit(10_000).toList();
+        List<Instant> slots = Timetable.parse("0 */2 * * *", "Europe/Zurich", "job")
+                .after(NEW_YEAR)
+                .limit(10_000)
+                .toList();
 
         assertThat(IntStream.range(1, slots.size()).mapToObj(i -> Duration.between(slots.get(i - 1), slots.get(i))))
                 .containsOnly(Duration.ofHours(1), Duration.ofHours(2), Duration.ofHours(3));
@@ -92,22 +98,37 @@ class TimetableTest {
 
     @Test
     void hashedValuesSpreadOverTheirRangeAndNoFurther() {
-        assertThat(firstSlotOfManyJobs("H(10-12) * * * *").map(ZonedDateTime::getMinute)).containsOnly(10, 11, 12);
-        assertThat(firstSlotOfManyJobs("0 12 H * *").map(ZonedDateTime::getDayOfMonth).distinct()).hasSize(28).allMatch(day -> day <= 28);
-        assertThat(firstSlotOfManyJobs("0 12 * * H").map(ZonedDateTime::getDayOfWeek).distinct()).hasSize(7);
+        assertThat(firstSlotOfManyJobs("H(10-12) * * * *").map(ZonedDateTime::getMinute))
+                .containsOnly(10, 11, 12);
+        assertThat(firstSlotOfManyJobs("0 12 H * *")
+                        .map(ZonedDateTime::getDayOfMonth)
+                        .distinct())
+                .hasSize(28)
+                .allMatch(day -> day <= 28);
+        assertThat(firstSlotOfManyJobs("0 12 * * H")
+                        .map(ZonedDateTime::getDayOfWeek)
+                        .distinct())
+                .hasSize(7);
     }
 
     @Test
     void aHashedStepKeepsItsDistance() {
         List<Instant> slots = firstSlots("H/15 * * * *", "job");
 
-        assertThat(slots).isEqualTo(Stream.iterate(slots.get(0), slot -> slot.plusSeconds(900)).limit(slots.size()).toList());
-        assertThat(firstSlotOfManyJobs("H/15 1 * * *").map(ZonedDateTime::getMinute).distinct()).hasSize(15);
+        assertThat(slots)
+                .isEqualTo(Stream.iterate(slots.get(0), slot -> slot.plusSeconds(900))
+                        .limit(slots.size())
+                        .toList());
+        assertThat(firstSlotOfManyJobs("H/15 1 * * *")
+                        .map(ZonedDateTime::getMinute)
+                        .distinct())
+                .hasSize(15);
     }
 
     @Test
     void readsTextAsPeopleSaveItAndJoinsItsLines() {
-        Timetable timetable = Timetable.parse("\uFEFF# mornings\r\n\r\n 0\t6  * *\u00A0* # early\r\n0 6,18 * * *\r\n", " ", "job");
+        Timetable timetable =
+                Timetable.parse("\uFEFF# mornings\r\n\r\n 0\t6  * *\u00A0* # early\r\n0 6,18 * * *\r\n", " ", "job");
 
         assertThat(timetable.lines()).containsExactly("0 6 * * *", "0 6,18 * * *");
         assertThat(timetable.zone().normalized()).isEqualTo(ZoneOffset.UTC);
@@ -119,8 +140,10 @@ class TimetableTest {
 
     @Test
     void tellsWhenALineSetsBothDayFields() {
-        assertThat(Timetable.parse("@daily\n0 0 */2 * 1", "", "job").eitherDay()).isTrue();
-        assertThat(Timetable.parse("0 0 1 * *\n0 0 * * 1", "", "job").eitherDay()).isFalse();
+        assertThat(Timetable.parse("@daily\n0 0 */2 * 1", "", "job").eitherDay())
+                .isTrue();
+        assertThat(Timetable.parse("0 0 1 * *\n0 0 * * 1", "", "job").eitherDay())
+                .isFalse();
     }
 
     @ParameterizedTest(name = "{0}")
@@ -153,8 +176,10 @@ class TimetableTest {
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("\"Europe/Atlantis\" is unknown");
         assertThatThrownBy(() -> Timetable.parse("# off", "", "job")).hasMessageContaining("no cron line");
-        assertThatThrownBy(() -> Timetable.parse("@daily\n".repeat(101), "", "job")).hasMessageContaining("100 lines");
-        assertThatThrownBy(() -> Timetable.parse("1,".repeat(6000), "", "job")).hasMessageContaining("10000 characters");
+        assertThatThrownBy(() -> Timetable.parse("@daily\n".repeat(101), "", "job"))
+                .hasMessageContaining("100 lines");
+        assertThatThrownBy(() -> Timetable.parse("1,".repeat(6000), "", "job"))
+                .hasMessageContaining("10000 characters");
     }
 
     private static List<Instant> firstSlots(String cron, String seed) {
@@ -162,6 +187,9 @@ class TimetableTest {
     }
 
     private static Stream<ZonedDateTime> firstSlotOfManyJobs(String cron) {
-        return IntStream.range(0, 300).mapToObj(job -> Timetable.parse(cron, "UTC", "job " + job).next(NEW_YEAR).atZone(ZoneOffset.UTC));
+        return IntStream.range(0, 300)
+                .mapToObj(job -> Timetable.parse(cron, "UTC", "job " + job)
+                        .next(NEW_YEAR)
+                        .atZone(ZoneOffset.UTC));
     }
 }

@@ -1,0 +1,8 @@
+// https://github.com/jenkins-infra/pipeline-library
+buildPlugin(
+    forkCount: '1C',
+    useContainerAgent: false, // The tests need Python, Node.js, PostgreSQL and Chromium.
+    configurations: [
+        [platform: 'linux', jdk: 21],
+        [platform: 'linux', jdk: 17],
+    ])
