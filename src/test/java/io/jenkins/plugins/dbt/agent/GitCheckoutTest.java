@@ -1,0 +1,229 @@
+package io.jenkins.plugins.dbt.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.cloudbees.plugins.credentials.Credentials;
+import com.cloudbees.plugins.credentials.CredentialsProvider;
+import com.cloudbees.plugins.credentials.CredentialsScope;
+import com.cloudbees.plugins.credentials.SystemCredentialsProvider;
+import com.cloudbees.plugins.credentials.impl.UsernamePasswordCredentialsImpl;
+import hudson.AbortException;
+import hudson.EnvVars;
+import hudson.FilePath;
+import hudson.Util;
+import hudson.model.Fingerprint;
+import hudson.model.Node;
+import hudson.model.Run;
+import hudson.model.TaskListener;
+import io.jenkins.plugins.dbt.core.run.Change;
+import io.jenkins.plugins.dbt.testing.GitRepo;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.assertj.core.api.AbstractThrowableAssert;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.jvnet.hudson.test.JenkinsRule;
+import org.jvnet.hudson.test.junit.jupiter.WithJenkins;
+
+@Tag("slow")
+@WithJenkins
+class GitCheckoutTest {
+    private static Node agent;
+    private static Run<?, ?> build;
+
+    private Path folder;
+    private Path files;
+    private FilePath workspace;
+    private GitRepo repo;
+
+    @BeforeAll
+    static void startAgent(JenkinsRule jenkins) throws Exception {
+        agent = jenkins.createOnlineSlave();
+        build = jenkins.buildAndAssertSuccess(jenkins.createFreeStyleProject());
+    }
+
+    @BeforeEach
+    void makeRepository(@TempDir Path temp) throws IOException {
+        folder = temp;
+        files = temp.resolve("workspace");
+        workspace = new FilePath(agent.getChannel(), files.toString());
+        repo = GitRepo.of(temp.resolve("shop"), Map.of("a.sql", "one", "b.sql", "one", "old/c.sql", "one"));
+    }
+
+    @Test
+    void makesTheTrackedFilesThoseOfTheCommitAndKeepsTheRest() throws Exception {
+        assertThat(checkout("", null)).isEqualTo(repo.head());
+        Files.writeString(Files.createDirectory(files.resolve("target")).resolve("partial_parse.msgpack"), "cache");
+        Files.writeString(files.resolve("a.sql"), "edited");
+        Files.delete(files.resolve("b.sql"));
+
+        checkout("", null);
+        assertThat(files.resolve("a.sql")).hasContent("one");
+        assertThat(files.resolve("b.sql")).hasContent("one");
+
+        Files.writeString(files.resolve("new.sql"), "in the way");
+        Files.createFile(files.resolve(".git/index.lock"));
+        repo.git("rm", "-r", "old");
+        String second = repo.commit("Second", Map.of("a.sql", "two", "new.sql", "two"));
+        assertThat(checkout("main", null)).isEqualTo(second);
+        assertThat(files.resolve("a.sql")).hasContent("two");
+        assertThat(files.resolve("new.sql")).hasContent("two");
+        assertThat(files.resolve("old")).doesNotExist();
+        assertThat(files.resolve("target/partial_parse.msgpack")).hasContent("cache");
+    }
+
+    @Test
+    void followsBranchesTagsForcePushesAndAnotherUrl() throws Exception {
+        String first = repo.head();
+        repo.tag("v1");
+        repo.branch("team/next");
+        String second = repo.commit("Second", Map.of("a.sql", "two"));
+
+        assertThat(checkout("", null)).isEqualTo(second);
+        assertThat(checkout("v1", null)).isEqualTo(first);
+        assertThat(checkout("refs/heads/team/next", null)).isEqualTo(second);
+        repo.forcePush(first);
+        assertThat(checkout(" team/next ", null)).isEqualTo(first);
+
+        repo = GitRepo.of(folder.resolve("other"), Map.of("other.sql", "other"));
+        assertThat(checkout("main", null)).isEqualTo(repo.head());
+        assertThat(files.toFile().list()).containsOnly(".git", "other.sql");
+    }
+
+    @Test
+    void aPinnedCommitIsFetchedFromAnyBranchAndThenNeedsNoNetwork() throws Exception {
+        repo.branch("side");
+        String pinned = repo.commit("Aside", Map.of("a.sql", "aside"));
+        repo.switchTo("main");
+        assertThat(checkout("main", pinned.substring(0, 8))).isEqualTo(pinned);
+        checkout("main", null);
+
+        Util.deleteRecursive(repo.folder().toFile());
+        assertThat(checkout("main", pinned)).isEqualTo(pinned);
+        assertThat(files.resolve("a.sql")).hasContent("aside");
+    }
+
+    @Test
+    void aCommitThatIsGoneFailsAndDoesNotFallBackToTheBranch() throws Exception {
+        String first = repo.head();
+        String gone = repo.commit("Regretted", Map.of("a.sql", "two"));
+        repo.forcePush(first);
+
+        assertThatThrownBy(() -> checkout("main", gone))
+                .isInstanceOf(AbortException.class)
+                .hasMessageContainingAll(gone, "force-push");
+        assertThatThrownBy(() -> checkout("main", "HEAD")).hasMessageContaining("is not the id of a commit");
+        assertThat(files.resolve("a.sql")).doesNotExist();
+    }
+
+    @Test
+    void aMissingBranchFailsWithThoseThatExistEvenIfItOnceDid() throws Exception {
+        repo.branch("release");
+        checkout("release", null);
+        repo.git("branch", "--move", "stable");
+        repo.git("symbolic-ref", "HEAD", "refs/heads/master");
+
+        failureOf(repo.url(), "release", null).hasMessageContainingAll("no branch or tag \"release\"", "main, stable.");
+        failureOf(repo.url(), "*/main", null).hasMessageContainingAll("no branch or tag \"*/main\"", "main, stable.");
+        failureOf(repo.url(), "", null).hasMessageContainingAll("no default branch", "main, stable.");
+    }
+
+    @Test
+    void aWrongAddressFailsWithTheCauseAndShowsNoSecret() throws Exception {
+        String stopped;
+        try (GitServer server = new GitServer(repo, "jenkins", "right")) {
+            stopped = server.url();
+        }
+
+        failureOf(folder.resolve("nothing").toString(), "", null).hasMessageContaining("There is no Git repository at");
+        failureOf(" ", "", null).hasMessageContaining("missing or not valid");
+        failureOf(stopped.replace("//", "//s3cret@"), "", null)
+                .hasMessageContaining(stopped + " cannot be reached")
+                .hasMessageNotContaining("s3cret");
+        failureOf(stopped.replace("//", "//me:s3cret/@"), "", null)
+                .hasMessageContaining("holds a password")
+                .hasMessageNotContaining("s3cret");
+    }
+
+    @Test
+    void usesAndTracksTheCredentialsThatTheBuildMayUse() throws Exception {
+        Credentials right = store(CredentialsScope.GLOBAL, "right", "right");
+        store(CredentialsScope.GLOBAL, "wrong", "s3cret");
+        store(CredentialsScope.SYSTEM, "system", "right");
+
+        try (GitServer server = new GitServer(repo, "jenkins", "right")) {
+            failureOf(server.url(), "", null).hasMessageContaining("asks for credentials");
+            failureOf(server.url(), "", "wrong")
+                    .hasMessageContaining("refused the credentials \"wrong\"")
+                    .hasMessageNotContaining("s3cret");
+            failureOf(server.url(), "", "system")
+                    .hasMessageContaining("\"system\" do not exist, or this job may not use them");
+            assertThat(checkout(new GitCheckout(server.url(), "", "right"), null))
+                    .isEqualTo(repo.head());
+        }
+        assertThat(CredentialsProvider.getFingerprintOf(right))
+                .extracting(Fingerprint::getJobs)
+                .isEqualTo(List.of(build.getParent().getFullName()));
+    }
+
+    @Test
+    void aFolderOnTheControllerNeedsTheGitPluginsSwitch() throws Exception {
+        workspace = new FilePath(files.toFile());
+        for (String url : List.of(repo.url(), repo.folder().toString(), "file:" + repo.folder(), "../shop")) {
+            failureOf(url, "", null).hasMessageContaining(GitCheckout.ALLOW_LOCAL_CHECKOUT);
+        }
+
+        System.setProperty(GitCheckout.ALLOW_LOCAL_CHECKOUT, "true");
+        try {
+            assertThat(checkout("", null)).isEqualTo(repo.head());
+        } finally {
+            System.clearProperty(GitCheckout.ALLOW_LOCAL_CHECKOUT);
+        }
+    }
+
+    @Test
+    void listsTheNewestChangesSinceAKnownCommit() throws Exception {
+        String first = repo.head();
+        for (int i = 1; i <= 52; i++) {
+            repo.commit("Change " + i + "\n\nA body.", Map.of());
+        }
+        String head = checkout("", null);
+
+        List<Change> changes = GitCheckout.changes(workspace, first, head, TaskListener.NULL);
+
+        assertThat(changes).hasSize(50);
+        assertThat(changes.get(0))
+                .extracting(Change::commit, Change::author, Change::message)
+                .containsExactly(head, "Analytics team", "Change 52");
+        assertThat(GitCheckout.changes(workspace, changes.get(2).commit(), head, TaskListener.NULL))
+                .isEqualTo(changes.subList(0, 2));
+        assertThat(GitCheckout.changes(workspace, "f".repeat(40), head, TaskListener.NULL))
+                .isEmpty();
+    }
+
+    private String checkout(String branch, String commit) throws IOException, InterruptedException {
+        return checkout(new GitCheckout(repo.url(), branch, null), commit);
+    }
+
+    private String checkout(GitCheckout checkout, String commit) throws IOException, InterruptedException {
+        return checkout.checkout(build, workspace, commit, new EnvVars(), TaskListener.NULL);
+    }
+
+    private AbstractThrowableAssert<?, ?> failureOf(String url, String branch, String credentialsId) {
+        return assertThatThrownBy(() -> checkout(new GitCheckout(url, branch, credentialsId), null))
+                .isInstanceOf(AbortException.class);
+    }
+
+    private static Credentials store(CredentialsScope scope, String id, String password) throws Exception {
+        Credentials credentials = new UsernamePasswordCredentialsImpl(scope, id, null, "jenkins", password);
+        SystemCredentialsProvider.getInstance().getCredentials().add(credentials);
+        return credentials;
+    }
+}
