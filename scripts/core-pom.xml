@@ -8,6 +8,8 @@
   <version>0-SNAPSHOT</version>
 
   <properties>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+    <maven.compiler.parameters>true</maven.compiler.parameters>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <root>${project.basedir}/..</root>
@@ -18,14 +20,14 @@
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
-        <version>2.20.1</version>
+        <version>2.21.1</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.2</version>
+        <version>6.1.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -106,6 +108,9 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.0</version>
         <configuration>
+          <compilerArgs>
+            <arg>-Xlint:all,-classfile,-path,-processing</arg>
+          </compilerArgs>
           <includes>
             <include>**/dbt/core/**</include>
           </includes>
@@ -120,8 +125,52 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.3</version>
         <configuration>
+          <argLine>-Xmx768M -XX:TieredStopAtLevel=1</argLine>
+          <forkCount>2</forkCount>
           <workingDirectory>${root}</workingDirectory>
+          <environmentVariables>
+            <DBT_SEND_ANONYMOUS_USAGE_STATS>false</DBT_SEND_ANONYMOUS_USAGE_STATS>
+            <PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD>1</PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD>
+          </environmentVariables>
         </configuration>
+      </plugin>
+      <!-- The next two repeat the settings of the plugin's parent POM. -->
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <version>3.5.1</version>
+        <configuration>
+          <baseDir>${root}</baseDir>
+          <java>
+            <includes>
+              <include>src/**/*.java</include>
+            </includes>
+            <endWithNewline />
+            <importOrder />
+            <palantirJavaFormat>
+              <version>2.91.0</version>
+            </palantirJavaFormat>
+            <removeUnusedImports />
+            <trimTrailingWhitespace />
+          </java>
+        </configuration>
+      </plugin>
+      <plugin>
+        <groupId>com.github.spotbugs</groupId>
+        <artifactId>spotbugs-maven-plugin</artifactId>
+        <version>4.9.8.3</version>
+        <configuration>
+          <excludeFilterFile>${root}/src/spotbugs/excludesFilter.xml</excludeFilterFile>
+          <includeTests>true</includeTests>
+          <omitVisitors>ConstructorThrow,FindReturnRef,MultipleInstantiationsOfSingletons,SharedVariableAtomicityDetector,ThrowingExceptions</omitVisitors>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>check</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>
