@@ -34,14 +34,12 @@ public record NodeResult(
 
     /** dbt's resource type: {@code model}, {@code test}, {@code unit_test}, {@code operation} for a hook, and so on. */
     public String type() {
-        return id.split("\\.", 2)[0];
+        return NodeIds.type(id);
     }
 
     /** The id without its type, its package and the checksum of a generic test. */
     public String name() {
-        String[] parts = id.split("\\.", 3);
-        String name = parts[parts.length - 1];
-        return type().equals("test") ? name.replaceFirst("\\.[0-9a-f]{10}$", "") : name;
+        return NodeIds.name(id);
     }
 
     /** This result once its dbt process is gone: a node that was running is {@link #INTERRUPTED}. */
@@ -51,5 +49,19 @@ public record NodeResult(
         }
         return new NodeResult(
                 id, INTERRUPTED, startedAt, null, null, null, thread, "dbt ended before this node finished.", null);
+    }
+
+    /** This result, with the start and duration of an earlier report on the same node where it has none itself. */
+    public NodeResult timedLike(NodeResult earlier) {
+        if (outcome() == Outcome.SKIPPED) {
+            return this;
+        }
+        Instant start = startedAt == null ? earlier.startedAt : startedAt;
+        Long duration = durationMs == null ? earlier.durationMs : durationMs;
+        return new NodeResult(id, status, start, duration, rowsAffected, failures, thread, message, compiledSql);
+    }
+
+    NodeResult withSql(@CheckForNull String sql) {
+        return new NodeResult(id, status, startedAt, durationMs, rowsAffected, failures, thread, message, sql);
     }
 }

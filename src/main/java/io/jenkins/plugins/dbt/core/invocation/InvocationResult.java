@@ -46,4 +46,19 @@ public record InvocationResult(
         return new InvocationResult(
                 status, null, error, List.of(), true, null, null, MemoryProfile.EMPTY, null, null, List.of());
     }
+
+    InvocationResult with(Status verdict, @CheckForNull String cause) {
+        return new InvocationResult(
+                verdict,
+                exitCode,
+                cause,
+                nodes,
+                built,
+                dbtVersion,
+                peakMemoryBytes,
+                memory,
+                graphHash,
+                graph,
+                artifacts);
+    }
 }

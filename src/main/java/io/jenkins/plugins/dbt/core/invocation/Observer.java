@@ -27,6 +27,9 @@ public interface Observer {
     /** dbt's process ended, and its artifacts are yet to be read. Called only after {@link #started}. */
     default void finished() {}
 
+    /** dbt's own id of the invocation, by which {@link Recorder} would know its artifacts. Not called without any. */
+    default void identified(String dbtInvocationId) {}
+
     /** Whether the graph with this hash is stored already, and need not be sent. */
     default boolean knowsGraph(String hash) {
         return false;

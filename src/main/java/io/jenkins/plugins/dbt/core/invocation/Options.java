@@ -1,7 +1,10 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.BadInputException;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * The settings of a job or step that become flags of each command that accepts them. Blank text counts as absent. The
@@ -23,6 +26,31 @@ public record Options(
 
     /** Refuses settings that dbt would reject or silently ignore. */
     public void validate() {
-        throw new UnsupportedOperationException();
+        if (threads != null && threads < 1) {
+            throw new BadInputException(
+                    "Threads must be at least 1, not " + threads + ". Leave it empty to use the profile's.");
+        }
+        DbtCommand.parse("build").with(arguments());
+    }
+
+    List<Argument> arguments() {
+        List<Argument> arguments = new ArrayList<>();
+        add(arguments, Flags.SELECT, select);
+        add(arguments, Flags.EXCLUDE, exclude);
+        add(arguments, Flags.SELECTOR, selector);
+        add(arguments, Flags.TARGET, target);
+        add(arguments, Flags.VARS, vars);
+        add(arguments, Flags.THREADS, threads == null ? null : threads.toString());
+        if (fullRefresh) {
+            arguments.add(Argument.of(Flags.FULL_REFRESH));
+        }
+        return arguments;
+    }
+
+    private static void add(List<Argument> arguments, String flag, @CheckForNull String value) {
+        if (value != null && !value.isBlank()) {
+            // Indentation has a meaning in YAML.
+            arguments.add(Argument.of(flag, flag.equals(Flags.VARS) ? value : value.strip()));
+        }
     }
 }

@@ -1,11 +1,149 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.artifact.Artifact;
+import io.jenkins.plugins.dbt.core.artifact.Metadata;
+import io.jenkins.plugins.dbt.core.artifact.NodeResult;
+import io.jenkins.plugins.dbt.core.artifact.Results;
+import io.jenkins.plugins.dbt.core.invocation.InvocationResult.Status;
+import io.jenkins.plugins.dbt.core.lineage.Graph;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
+/** Records an invocation that something else made, from the artifacts that it left. */
 public final class Recorder {
+    private static final List<Artifact> READ = List.of(Artifact.RUN_RESULTS, Artifact.SOURCES, Artifact.MANIFEST);
+
     private Recorder() {}
-    public static Recorded record(Host host, String targetDir, Instant notBefore, List<String> secrets, Observer observer)
-            throws IOException, InterruptedException { throw new UnsupportedOperationException(); }
+
+    /**
+     * Reads whichever of run_results.json, sources.json and manifest.json are in the folder.
+     *
+     * @param notBefore a file that was last written before this is a leftover: it is passed over if there are newer
+     *     results, and refused if not
+     * @throws BadInputException if there is nothing to record, or a file is cut off or foreign
+     */
+    public static Recorded record(
+            Host host, String targetDir, Instant notBefore, List<String> secrets, Observer observer)
+            throws IOException, InterruptedException {
+        Harvest harvest = host.call(new Read(targetDir, notBefore, List.copyOf(secrets)));
+        try {
+            harvest.notes().forEach(note -> observer.console(note + "\n"));
+            for (Artifact artifact : harvest.kept()) {
+                try (OutputStream out = observer.artifact(artifact.fileName())) {
+                    host.copy(harvest.copyOf(artifact), out);
+                }
+            }
+            Graph graph = harvest.hasNewGraph(observer) ? host.call(harvest.readGraph(List.copyOf(secrets))) : null;
+            return describe(harvest, graph);
+        } finally {
+            host.call(new Delete(harvest.copies()));
+        }
+    }
+
+    private static Recorded describe(Harvest harvest, @CheckForNull Graph graph) {
+        List<Results> built =
+                harvest.results().stream().filter(Recorder::isBuilt).toList();
+        // Freshness results are not to be mixed with the green nodes of a later docs generate.
+        List<Results> results = built.isEmpty() ? harvest.results() : built;
+        Optional<Results> main = results.stream().findFirst();
+        Metadata metadata = main.map(Results::metadata).or(harvest::metadata).orElseThrow();
+        String id = metadata.invocationId();
+        Instant written = metadata.generatedAt();
+        if (id == null || written == null) {
+            throw new BadInputException("The " + harvest.artifactNames().get(0) + " in " + harvest.target()
+                    + " does not say which invocation wrote it and when. Record the file as dbt wrote it.");
+        }
+        List<NodeResult> nodes =
+                results.stream().flatMap(file -> file.nodes().stream()).toList();
+        Optional<String> error = Verdict.ofNodes(nodes);
+        InvocationResult result = new InvocationResult(
+                error.isPresent() ? Status.FAILED : Status.SUCCESS,
+                null,
+                error.orElse(null),
+                nodes.stream().map(NodeResult::abandoned).toList(),
+                !built.isEmpty(),
+                metadata.dbtVersion(),
+                null,
+                MemoryProfile.EMPTY,
+                harvest.graphHash(),
+                graph,
+                harvest.artifactNames());
+        String command = main.map(file -> file.subcommand() + " " + ShellWords.join(file.selection()))
+                .orElse("parse");
+        return new Recorded(
+                id,
+                ("dbt " + command).strip(),
+                results.stream()
+                        .flatMap(Recorder::moments)
+                        .min(Instant::compareTo)
+                        .orElse(written),
+                results.stream()
+                        .flatMap(Recorder::moments)
+                        .max(Instant::compareTo)
+                        .orElse(written),
+                result);
+    }
+
+    private static boolean isBuilt(Results results) {
+        return Subcommand.named(results.subcommand()).map(Subcommand::builds).orElse(true);
+    }
+
+    /** When the invocation began and ended. Before dbt 1.10 the beginning has to be worked out. */
+    private static Stream<Instant> moments(Results results) {
+        Instant start = results.metadata().startedAt();
+        Instant end = results.metadata().generatedAt();
+        return end == null
+                ? Stream.empty()
+                : Stream.of(start == null ? end.minusMillis(results.elapsedMs()) : start, end);
+    }
+
+    private record Read(String targetDir, Instant notBefore, List<String> secrets) implements HostTask<Harvest> {
+        @Override
+        public Harvest run() throws IOException {
+            Harvester harvester = new Harvester(Path.of(targetDir), secrets, metadata -> true);
+            List<Artifact> fresh = new ArrayList<>();
+            List<String> stale = new ArrayList<>();
+            for (Artifact artifact : READ) {
+                Path file = Path.of(targetDir, artifact.fileName());
+                if (!Files.isRegularFile(file)) {
+                    continue;
+                }
+                // Some file systems keep whole seconds.
+                if (Files.getLastModifiedTime(file).toInstant().isBefore(notBefore.truncatedTo(ChronoUnit.SECONDS))) {
+                    stale.add(file + " was last written before this build began");
+                } else {
+                    fresh.add(artifact);
+                }
+            }
+            if (!stale.isEmpty() && fresh.stream().allMatch(Artifact.MANIFEST::equals)) {
+                throw new BadInputException(stale.get(0) + ". Check that dbt ran, and got as far as writing results.");
+            } else if (fresh.isEmpty()) {
+                throw new BadInputException("There is no run_results.json, sources.json or manifest.json in "
+                        + targetDir + ". Check that this is dbt's target folder, and that dbt ran.");
+            }
+            stale.forEach(reason -> harvester.note(reason + ", and is not recorded."));
+            for (Artifact artifact : fresh) {
+                harvester.read(artifact);
+            }
+            return harvester.finish(Files.createTempDirectory("dbt-artifacts"));
+        }
+    }
+
+    private record Delete(String folder) implements HostTask<Boolean> {
+        @Override
+        public Boolean run() throws IOException {
+            Folders.delete(Path.of(folder));
+            return true;
+        }
+    }
 }

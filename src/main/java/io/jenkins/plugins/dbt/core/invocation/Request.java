@@ -26,4 +26,16 @@ public record Request(
     public static Request of(DbtCommand command) {
         return new Request(command, null, false, null, 0);
     }
+
+    DbtCommand commandWithWindow() {
+        // Any vars given to dbt retry replace all those of the command that it repeats.
+        if (window == null || (command.subcommand() == Subcommand.RETRY && !command.has(Flags.VARS))) {
+            return command;
+        }
+        DbtCommand result = command.withDefault(Argument.of(Flags.VARS, YamlMap.of(window.vars())));
+        boolean bounded = command.has(Flags.EVENT_TIME_START) || command.has(Flags.EVENT_TIME_END);
+        return eventTime && !bounded && command.subcommand().accepts(Flags.EVENT_TIME_START)
+                ? result.with(window.eventTimeFlags())
+                : result;
+    }
 }

@@ -5,6 +5,7 @@ import java.io.Serializable;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
@@ -32,6 +33,17 @@ public record Window(@CheckForNull Instant start, Instant end) implements Serial
         Map<String, String> variables = new LinkedHashMap<>();
         vars().forEach((name, value) -> variables.put("DBT_" + name.toUpperCase(Locale.ROOT), value));
         return variables;
+    }
+
+    /** The flags that bound microbatch models. There are none for a window without a start or a length. */
+    List<Argument> eventTimeFlags() {
+        if (start == null || start.getEpochSecond() >= end.getEpochSecond()) {
+            return List.of();
+        }
+        // dbt reads these as UTC, and refuses a zone.
+        return List.of(
+                Argument.of(Flags.EVENT_TIME_START, text(start).replace("Z", "")),
+                Argument.of(Flags.EVENT_TIME_END, text(end).replace("Z", "")));
     }
 
     private static String text(Instant instant) {

@@ -1,6 +1,8 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -20,9 +22,29 @@ public record Workspace(
         Map<String, String> env,
         List<String> secrets) {
 
+    static final String SECRET_PREFIX = "DBT_ENV_SECRET_";
+
     public Workspace {
         env = Map.copyOf(env);
         secrets = List.copyOf(secrets);
+    }
+
+    /** This workspace with the environment that dbt gets, and with all its secrets in one list. */
+    Workspace forInvocation(@CheckForNull Window window) {
+        Map<String, String> variables = new HashMap<>(env);
+        // Python would hold back output that goes to a file, and encode it by the agent's locale.
+        variables.put("PYTHONUNBUFFERED", "1");
+        variables.put("PYTHONIOENCODING", "utf-8");
+        if (window != null) {
+            variables.putAll(window.variables());
+        }
+        List<String> all = new ArrayList<>(secrets);
+        env.forEach((name, value) -> {
+            if (name.startsWith(SECRET_PREFIX)) {
+                all.add(value);
+            }
+        });
+        return new Workspace(projectDir, profilesDir, scratchDir, executable, variables, all);
     }
 
     /** Leaves out the environment and the secrets. */

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.lineage;
 
+import io.jenkins.plugins.dbt.core.artifact.NodeIds;
 import io.jenkins.plugins.dbt.core.artifact.NodeResult;
 import io.jenkins.plugins.dbt.core.artifact.Outcome;
 import java.time.Instant;
@@ -33,7 +34,7 @@ public final class CriticalPath {
             if (start != null
                     && duration != null
                     && result.outcome() != Outcome.SKIPPED
-                    && !result.type().equals("operation")) {
+                    && !NodeIds.isHook(result.id())) {
                 spans.put(result.id(), new Span(result.id(), start.plusMillis(duration)));
             }
         }

@@ -2,6 +2,8 @@ package io.jenkins.plugins.dbt.core.lineage;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.artifact.Fingerprint;
+import io.jenkins.plugins.dbt.core.artifact.Manifest;
+import io.jenkins.plugins.dbt.core.artifact.NodeIds;
 import java.io.Serializable;
 import java.util.Comparator;
 import java.util.List;
@@ -44,6 +46,18 @@ public record Graph(List<Node> nodes) implements Serializable {
         nodes = List.copyOf(nodes.stream()
                 .map(node -> node.within(ids))
                 .sorted(Comparator.comparing(Node::id))
+                .toList());
+    }
+
+    public static Graph of(Manifest manifest) {
+        return new Graph(manifest.resources().stream()
+                .map(resource -> new Node(
+                        resource.id(),
+                        NodeIds.name(resource.id()),
+                        NodeIds.type(resource.id()),
+                        resource.relation(),
+                        resource.materialization(),
+                        manifest.parents().getOrDefault(resource.id(), List.of())))
                 .toList());
     }
 

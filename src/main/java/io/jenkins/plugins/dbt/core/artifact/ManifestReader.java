@@ -1,0 +1,97 @@
+package io.jenkins.plugins.dbt.core.artifact;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads one manifest of any schema version. */
+final class ManifestReader {
+    private static final Set<String> MATERIALIZED = Set.of("model", "seed", "snapshot");
+
+    private final Redactor redactor;
+    private final Set<String> idsForSql;
+    private final List<Manifest.Resource> resources = new ArrayList<>();
+    private final Map<String, List<String>> parents = new HashMap<>();
+    private final Map<String, List<String>> selectors = new HashMap<>();
+    private final Map<String, String> compiledSql = new HashMap<>();
+
+    ManifestReader(Redactor redactor, Set<String> idsForSql) {
+        this.redactor = redactor;
+        this.idsForSql = idsForSql;
+    }
+
+    Manifest read(Path file) throws IOException {
+        Metadata metadata = Artifact.MANIFEST.read(file, this::readSection);
+        return new Manifest(metadata, resources, parents, selectors, compiledSql);
+    }
+
+    private void readSection(String section, JsonParser parser) throws IOException {
+        switch (section) {
+            case "nodes",
+                    "sources",
+                    "exposures",
+                    "metrics",
+                    "semantic_models",
+                    "saved_queries",
+                    "unit_tests",
+                    "functions" -> Artifact.fields(parser, (id, resource) -> readResource(redactor.id(id), resource));
+            case "parent_map" -> Artifact.fields(parser, this::readParents);
+            case "selectors" -> Artifact.fields(parser, this::readSelector);
+            default -> parser.skipChildren();
+        }
+    }
+
+    private void readResource(String id, JsonParser resource) throws IOException {
+        Map<String, String> fields = new HashMap<>();
+        Artifact.fields(resource, (name, parser) -> {
+            switch (name) {
+                case "database", "schema", "alias", "identifier" -> fields.put(name, parser.getValueAsString());
+                case "config" ->
+                    Artifact.fields(parser, (setting, value) -> {
+                        if (setting.equals("materialized")) {
+                            fields.put(setting, value.getValueAsString());
+                        }
+                    });
+                case "compiled_code", "compiled_sql" -> {
+                    if (idsForSql.contains(id) && parser.hasToken(JsonToken.VALUE_STRING)) {
+                        compiledSql.put(id, redactor.sql(parser.getText()));
+                    }
+                }
+                default -> parser.skipChildren();
+            }
+        });
+        String type = NodeIds.type(id);
+        String materialization = MATERIALIZED.contains(type) ? fields.get("materialized") : null;
+        boolean stored = type.equals("source") || (materialization != null && !materialization.equals("ephemeral"));
+        resources.add(new Manifest.Resource(
+                id,
+                stored ? redactor.mask(relation(fields)) : null,
+                materialization == null ? null : redactor.mask(materialization)));
+    }
+
+    /** Put together from its parts, because older versions give {@code relation_name} only for the nodes that ran. */
+    private static String relation(Map<String, String> fields) {
+        return Stream.of("database", "schema", fields.containsKey("alias") ? "alias" : "identifier")
+                .map(fields::get)
+                .filter(part -> part != null && !part.isEmpty())
+                .collect(Collectors.joining("."));
+    }
+
+    private void readParents(String child, JsonParser parser) throws IOException {
+        List<String> ids = new ArrayList<>();
+        Artifact.tree(parser).forEach(parent -> ids.add(redactor.id(parent.asText())));
+        parents.put(redactor.id(child), ids);
+    }
+
+    private void readSelector(String name, JsonParser parser) throws IOException {
+        selectors.put(name, Artifact.tree(parser).findValuesAsText("method"));
+    }
+}

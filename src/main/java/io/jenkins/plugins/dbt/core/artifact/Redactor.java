@@ -1,0 +1,35 @@
+package io.jenkins.plugins.dbt.core.artifact;
+
+/** Makes dbt's text fit to keep: free of secrets, and of bounded length. */
+@FunctionalInterface
+public interface Redactor {
+    Redactor NO_SECRETS = text -> text;
+
+    int MAX_MESSAGE_CHARS = 4_000;
+    int MAX_SQL_CHARS = 20_000;
+
+    String mask(String text);
+
+    /** Keeps the type, which is one of dbt's own words and decides how the node counts. */
+    default String id(String id) {
+        String type = NodeIds.type(id);
+        return type + mask(id.substring(type.length()));
+    }
+
+    default String message(String text) {
+        return cap(mask(text), MAX_MESSAGE_CHARS);
+    }
+
+    default String sql(String text) {
+        return cap(mask(text), MAX_SQL_CHARS);
+    }
+
+    /** Comes after masking, because half a secret would not be recognised. */
+    private static String cap(String text, int limit) {
+        if (text.length() <= limit) {
+            return text;
+        }
+        int end = Character.isHighSurrogate(text.charAt(limit - 2)) ? limit - 2 : limit - 1;
+        return text.substring(0, end) + "…";
+    }
+}

@@ -1,0 +1,36 @@
+package io.jenkins.plugins.dbt.core.artifact;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+
+/** Reads single values in the forms that dbt's versions and adapters give them. Anything else is unknown. */
+final class Values {
+    private static final DateTimeFormatter UTC_UNLESS_STATED = DateTimeFormatter.ISO_DATE_TIME.withZone(ZoneOffset.UTC);
+
+    private Values() {}
+
+    @CheckForNull
+    static Instant instant(JsonNode value) {
+        try {
+            return value.asText().isEmpty() ? null : UTC_UNLESS_STATED.parse(value.asText(), Instant::from);
+        } catch (DateTimeParseException e) {
+            return null;
+        }
+    }
+
+    /** A count may come as a whole number, a float or text. Adapters say -1 for unknown. */
+    @CheckForNull
+    static Long count(JsonNode value) {
+        long count = value.isNumber() || value.isTextual() ? value.asLong(-1) : -1;
+        return count < 0 ? null : count;
+    }
+
+    @CheckForNull
+    static Long millis(JsonNode seconds) {
+        return seconds.isNumber() ? Math.round(seconds.doubleValue() * 1000) : null;
+    }
+}

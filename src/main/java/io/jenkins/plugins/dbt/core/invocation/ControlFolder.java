@@ -1,0 +1,120 @@
+package io.jenkins.plugins.dbt.core.invocation;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * The folder of one invocation on its host, through which it talks with supervise.sh. The script describes the files.
+ * Every method touches the disk, so only a {@link HostTask} calls them.
+ */
+record ControlFolder(String path) implements Serializable {
+    static final String SCRIPT = "supervise.sh";
+    static final String CONSOLE = "console";
+    static final String EVENTS = "dbt.log";
+    static final String SAMPLES = "samples";
+    static final String PID = "pid";
+    static final String OUT_OF_MEMORY = "oom";
+    static final String ABANDONED = "abandoned";
+
+    private static final String LEASE = "lease";
+    private static final String ENDED = "ended";
+    private static final String PREFIX = "invocation-";
+    private static final Duration TICK = Duration.ofMillis(250);
+
+    /** A watcher that has written no sample for this long is dead. */
+    private static final Duration SILENCE = Duration.ofSeconds(3);
+
+    static ControlFolder create(Path lane) throws IOException {
+        ControlFolder folder = new ControlFolder(Files.createDirectories(lane.resolve(PREFIX + UUID.randomUUID()))
+                .toString());
+        folder.renewLease();
+        return folder;
+    }
+
+    static List<ControlFolder> in(Path lane) throws IOException {
+        return Folders.list(lane, PREFIX).stream()
+                .map(folder -> new ControlFolder(folder.toString()))
+                .toList();
+    }
+
+    Path file(String name) {
+        return Path.of(path, name);
+    }
+
+    boolean has(String name) {
+        return Files.exists(file(name));
+    }
+
+    void mark(String name) throws IOException {
+        Files.writeString(file(name), "");
+    }
+
+    /** Clears away the process before, and writes the scripts for the next one. */
+    void stage(String directory, List<String> argv, Patience patience) throws IOException {
+        for (String name :
+                List.of(CONSOLE, EVENTS, SAMPLES, PID, OUT_OF_MEMORY, ABANDONED, ENDED, "exited", "stop", "kill")) {
+            Files.deleteIfExists(file(name));
+        }
+        renewLease();
+        try (InputStream script = ControlFolder.class.getResourceAsStream(SCRIPT)) {
+            Files.copy(script, file(SCRIPT), StandardCopyOption.REPLACE_EXISTING);
+        }
+        Files.writeString(
+                file("command.sh"),
+                String.join(
+                        " ",
+                        "set --",
+                        Long.toString(patience.grace().dividedBy(TICK)),
+                        Long.toString(patience.lease().dividedBy(TICK)),
+                        ShellWords.quote("./" + Folders.relative(Path.of(path), Path.of(directory))),
+                        ShellWords.join(argv) + "\n"));
+    }
+
+    void renewLease() throws IOException {
+        Files.writeString(file(LEASE), System.nanoTime() + "\n");
+    }
+
+    /** Whether a controller has looked after this invocation lately. */
+    boolean isLeased(Duration lease) {
+        return file(LEASE).toFile().lastModified() > System.currentTimeMillis() - lease.toMillis();
+    }
+
+    void requestStop(StopMode mode) throws IOException {
+        mark("stop");
+        if (mode == StopMode.KILL) {
+            mark("kill");
+        }
+    }
+
+    /** Ends the process if there still is one, waits for that, and removes the folder with the secrets in its logs. */
+    void close() throws IOException, InterruptedException {
+        if (has(SCRIPT) && !has(ENDED)) {
+            requestStop(StopMode.GRACEFUL);
+            awaitWatcher();
+        }
+        Folders.delete(Path.of(path));
+    }
+
+    /** The watcher kills after its grace period. One that goes on for twice as long has met an unkillable process. */
+    private void awaitWatcher() throws InterruptedException {
+        long deadline =
+                System.nanoTime() + Patience.DEFAULT.grace().multipliedBy(2).toNanos();
+        long heard = System.nanoTime();
+        long samples = -1;
+        while (!has(ENDED) && System.nanoTime() - heard < SILENCE.toNanos() && System.nanoTime() - deadline < 0) {
+            long length = file(SAMPLES).toFile().length();
+            if (length != samples) {
+                samples = length;
+                heard = System.nanoTime();
+            }
+            Thread.sleep(50);
+        }
+    }
+}

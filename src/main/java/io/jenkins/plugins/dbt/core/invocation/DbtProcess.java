@@ -1,0 +1,86 @@
+package io.jenkins.plugins.dbt.core.invocation;
+
+import io.jenkins.plugins.dbt.core.artifact.NodeResult;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Future;
+
+/** Launches dbt processes under supervise.sh, one after another, and follows each to its end. */
+final class DbtProcess {
+    private static final Duration BUSY_POLL = Duration.ofMillis(250);
+    private static final Duration IDLE_POLL = Duration.ofSeconds(1);
+    private static final int POLLS_UNTIL_IDLE = 20;
+
+    private final HostLink link;
+    private final Workspace workspace;
+    private final ControlFolder control;
+    private final Patience patience;
+
+    /**
+     * A process that has ended.
+     *
+     * @param abandoned whether it was stopped because its lease ran out
+     */
+    record Exit(int code, boolean outOfMemory, boolean abandoned, Progress progress) {}
+
+    private record Stage(ControlFolder control, String directory, List<String> argv, Patience patience)
+            implements HostTask<Boolean> {
+        @Override
+        public Boolean run() throws IOException {
+            control.stage(directory, argv, patience);
+            return true;
+        }
+    }
+
+    DbtProcess(HostLink link, Workspace workspace, ControlFolder control, Patience patience) {
+        this.link = link;
+        this.workspace = workspace;
+        this.control = control;
+        this.patience = patience;
+    }
+
+    /** Runs a command to its end. The observer hears of all but artifacts. */
+    Exit run(DbtCommand command, Observer observer) throws IOException {
+        List<String> argv = new ArrayList<>(List.of(workspace.executable()));
+        argv.addAll(command.argv());
+        link.call(new Stage(control, workspace.projectDir(), argv, patience));
+        observer.started();
+        Future<Integer> exit = link.launch(List.of("sh", ControlFolder.SCRIPT), workspace.env(), control.path());
+        long launchedAt = System.nanoTime();
+
+        Progress progress = new Progress();
+        Poll.Cursor cursor = Poll.Cursor.START;
+        int quietPolls = 0;
+        link.pause(exit, BUSY_POLL);
+        while (true) {
+            boolean finished = exit.isDone();
+            Poll.News news = link.call(new Poll(control, workspace.secrets(), cursor, link.stop(), finished));
+            cursor = news.cursor();
+            boolean changed = report(news, Duration.ofNanos(System.nanoTime() - launchedAt), progress, observer);
+            quietPolls = changed ? 0 : quietPolls + 1;
+            if (finished && !news.more()) {
+                int code = link.result(exit);
+                observer.finished();
+                return new Exit(code, news.outOfMemory(), news.abandoned(), progress);
+            } else if (!news.more()) {
+                link.pause(exit, quietPolls < POLLS_UNTIL_IDLE ? BUSY_POLL : IDLE_POLL);
+            }
+        }
+    }
+
+    /** Returns whether dbt said anything. */
+    private static boolean report(Poll.News news, Duration sinceLaunch, Progress progress, Observer observer) {
+        Long peakBefore = progress.peakBytes();
+        List<NodeResult> changed = progress.add(news, sinceLaunch);
+        if (!news.console().isEmpty()) {
+            observer.console(news.console());
+        }
+        if (!news.events().isEmpty() || !Objects.equals(peakBefore, progress.peakBytes())) {
+            observer.progress(changed, progress.totalNodes(), progress.peakBytes());
+        }
+        return !news.console().isEmpty() || !news.events().isEmpty();
+    }
+}

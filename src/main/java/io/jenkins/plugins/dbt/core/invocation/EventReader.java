@@ -1,0 +1,98 @@
+package io.jenkins.plugins.dbt.core.invocation;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.dbt.core.Json;
+import io.jenkins.plugins.dbt.core.artifact.NodeIds;
+import io.jenkins.plugins.dbt.core.artifact.NodeResult;
+import io.jenkins.plugins.dbt.core.artifact.Outcome;
+import io.jenkins.plugins.dbt.core.artifact.Redactor;
+import io.jenkins.plugins.dbt.core.artifact.ResultReader;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Picks the events that matter from the lines of dbt's JSON log. Used on the host. */
+final class EventReader {
+    /** Elsewhere the unit of dbt's memory report differs. */
+    private static final boolean LINUX = "Linux".equals(System.getProperty("os.name"));
+
+    private final Map<String, Function<JsonNode, Optional<Event>>> readers = new HashMap<>();
+    private final Redactor redactor;
+
+    EventReader(Redactor redactor) {
+        this.redactor = redactor;
+        on(this::began, "MainReportVersion");
+        on(event -> Optional.of(new Event.Selected(data(event, "node_count").asInt())), "ConcurrencyLine");
+        on(this::node, "NodeStart", "NodeFinished", "LogHookStartLine", "LogHookEndLine");
+        on(this::hookError, "RunResultError");
+        on(event -> Optional.of(new Event.Unmatched(text(event, "spec_raw"))), "NoNodesForSelectionCriteria");
+        on(
+                event -> Optional.of(new Event.Failed(text(event, "exc"))),
+                "MainEncounteredError",
+                "RunningOperationCaughtError",
+                "RunningOperationUncaughtError");
+        on(EventReader::peakMemory, "ResourceReport");
+    }
+
+    /** A line that is not such an event, or not JSON at all, gives nothing. */
+    Optional<Event> read(String line) {
+        // Most of the log is SQL, which is not worth parsing.
+        if (readers.keySet().stream().noneMatch(line::contains)) {
+            return Optional.empty();
+        }
+        try {
+            JsonNode event = Json.MAPPER.readTree(line);
+            return Optional.ofNullable(readers.get(event.at("/info/name").asText()))
+                    .flatMap(reader -> reader.apply(event));
+        } catch (JsonProcessingException e) {
+            return Optional.empty();
+        }
+    }
+
+    private void on(Function<JsonNode, Optional<Event>> reader, String... names) {
+        Stream.of(names).forEach(name -> readers.put(name, reader));
+    }
+
+    private Optional<Event> began(JsonNode event) {
+        String version = data(event, "version").asText().replace("=", "");
+        return Optional.of(new Event.Began(event.at("/info/invocation_id").asText(), version));
+    }
+
+    /** An ephemeral model is only compiled, and dbt does not count it unless that fails. */
+    private Optional<Event> node(JsonNode event) {
+        JsonNode info = data(event, "node_info");
+        if (!info.hasNonNull("unique_id")) {
+            return Optional.empty();
+        }
+        NodeResult node = new ResultReader(redactor).fromEvent(event);
+        boolean ephemeral = node.type().equals("model")
+                && info.path("materialized").asText().equals("ephemeral");
+        return ephemeral && node.outcome() != Outcome.ERROR
+                ? Optional.empty()
+                : Optional.of(new Event.NodeChanged(node));
+    }
+
+    /** Only the summary says why a hook failed, and sources.json leaves hooks out. */
+    private Optional<Event> hookError(JsonNode event) {
+        JsonNode info = data(event, "node_info");
+        boolean failedHook = NodeIds.isHook(info.path("unique_id").asText())
+                && Outcome.of(info.path("node_status").asText()) == Outcome.ERROR;
+        return failedHook ? node(event) : Optional.empty();
+    }
+
+    private static Optional<Event> peakMemory(JsonNode event) {
+        long kibibytes = data(event, "process_mem_max_rss").asLong();
+        return LINUX ? Optional.of(new Event.PeakMemory(kibibytes * 1024)) : Optional.empty();
+    }
+
+    private String text(JsonNode event, String field) {
+        return redactor.message(data(event, field).asText().strip());
+    }
+
+    private static JsonNode data(JsonNode event, String field) {
+        return event.path("data").path(field);
+    }
+}

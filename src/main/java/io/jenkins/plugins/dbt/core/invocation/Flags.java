@@ -1,0 +1,81 @@
+package io.jenkins.plugins.dbt.core.invocation;
+
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** The flags of dbt that the plugin reads or sets. Any other is passed on with the words that follow it. */
+final class Flags {
+    static final String SELECT = "--select";
+    static final String EXCLUDE = "--exclude";
+    static final String SELECTOR = "--selector";
+    static final String FULL_REFRESH = "--full-refresh";
+    static final String THREADS = "--threads";
+    static final String TARGET = "--target";
+    static final String VARS = "--vars";
+    static final String ARGS = "--args";
+    static final String EVENT_TIME_START = "--event-time-start";
+    static final String EVENT_TIME_END = "--event-time-end";
+    static final String PROFILE = "--profile";
+    static final String PROFILES_DIR = "--profiles-dir";
+    static final String PROJECT_DIR = "--project-dir";
+    static final String TARGET_PATH = "--target-path";
+    static final String STATE = "--state";
+    static final String DEFER_STATE = "--defer-state";
+    static final String INDIRECT_SELECTION = "--indirect-selection";
+
+    static final Set<String> SELECTION = Set.of(SELECT, EXCLUDE, SELECTOR);
+
+    /** Each takes the words up to the next flag, and adds to what it was given before. */
+    static final Set<String> LISTS = Set.of(SELECT, EXCLUDE);
+
+    static final Set<String> MAPS = Set.of(VARS, ARGS);
+
+    /** Has all that may stand before the subcommand, where a value such as {@code debug} could be taken for one. */
+    static final Set<String> SINGLE_VALUED = Set.of(
+            SELECTOR,
+            THREADS,
+            TARGET,
+            VARS,
+            ARGS,
+            EVENT_TIME_START,
+            EVENT_TIME_END,
+            PROFILE,
+            PROFILES_DIR,
+            PROJECT_DIR,
+            TARGET_PATH,
+            STATE,
+            DEFER_STATE,
+            INDIRECT_SELECTION,
+            "--log-format",
+            "--log-level",
+            "--printer-width",
+            "--record-timing-info",
+            "--warn-error-options");
+
+    /** The plugin follows dbt through the log file that these describe. */
+    static final Set<String> RESERVED =
+            Set.of("--log-path", "--log-format-file", "--log-level-file", "--log-file-max-bytes");
+
+    private Flags() {}
+
+    static String longName(String flag) {
+        return switch (flag) {
+            case "-s" -> SELECT;
+            case "-m", "--model" -> "--models";
+            case "-f" -> FULL_REFRESH;
+            case "-t" -> TARGET;
+            case "-r" -> "--record-timing-info";
+            default -> flag;
+        };
+    }
+
+    /** The value that dbt takes from the environment for a flag that is not given. */
+    @CheckForNull
+    static String fromEnvironment(String flag, Map<String, String> env) {
+        String name = flag.substring(2).replace('-', '_').toUpperCase(Locale.ROOT);
+        String value = env.getOrDefault("DBT_ENGINE_" + name, env.getOrDefault("DBT_" + name, ""));
+        return value.isEmpty() ? null : value;
+    }
+}

@@ -1,0 +1,123 @@
+package io.jenkins.plugins.dbt.core.invocation;
+
+import io.jenkins.plugins.dbt.core.artifact.Artifact;
+import io.jenkins.plugins.dbt.core.artifact.Manifest;
+import io.jenkins.plugins.dbt.core.artifact.Metadata;
+import io.jenkins.plugins.dbt.core.artifact.NodeIds;
+import io.jenkins.plugins.dbt.core.artifact.NodeResult;
+import io.jenkins.plugins.dbt.core.artifact.Outcome;
+import io.jenkins.plugins.dbt.core.artifact.Results;
+import io.jenkins.plugins.dbt.core.lineage.Graph;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.zip.Deflater;
+import java.util.zip.GZIPOutputStream;
+
+/** Reads the artifacts in a target folder and makes the copies that are kept. Used on the host, once. */
+final class Harvester {
+    private static final int BUFFER_BYTES = 64 << 10;
+
+    private final Path target;
+    private final Masker masker;
+    private final Predicate<Metadata> wanted;
+    private final List<Results> results = new ArrayList<>();
+    private final List<Artifact> kept = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
+    private Optional<Manifest> manifest = Optional.empty();
+
+    /** Artifacts whose metadata is not {@code wanted} are passed over. */
+    Harvester(Path target, List<String> secrets, Predicate<Metadata> wanted) {
+        this.target = target;
+        this.masker = new Masker(secrets);
+        this.wanted = wanted;
+    }
+
+    /** Results come before the manifest, in which the SQL of failed nodes is looked up. */
+    void read(Artifact artifact) throws IOException {
+        Path file = target.resolve(artifact.fileName());
+        switch (artifact) {
+            case RUN_RESULTS, SOURCES -> {
+                Results read = Results.read(artifact, file, masker);
+                if (keep(artifact, read.metadata())) {
+                    results.add(read);
+                }
+            }
+            case MANIFEST -> {
+                Manifest read = Manifest.read(file, masker, failedWithoutSql());
+                if (keep(artifact, read.metadata())) {
+                    manifest = Optional.of(read);
+                }
+            }
+            default -> keep(artifact, artifact.metadata(file));
+        }
+    }
+
+    void note(String text) {
+        notes.add(masker.mask(text));
+    }
+
+    Harvest finish(Path copies) throws IOException {
+        Map<String, String> sql = manifest.map(Manifest::compiledSql).orElse(Map.of());
+        Harvest harvest = new Harvest(
+                target.toString(),
+                copies.toString(),
+                results.stream().map(file -> file.withSql(sql)).toList(),
+                manifest.map(Manifest::metadata).orElse(null),
+                manifest.map(Graph::of).map(Graph::hash).orElse(null),
+                manifest.stream()
+                        .flatMap(it -> it.resources().stream())
+                        .map(Manifest.Resource::id)
+                        .filter(NodeIds::isHook)
+                        .toList(),
+                new HashMap<>(manifest.map(Manifest::selectors).orElse(Map.of())),
+                kept,
+                notes);
+        for (Artifact artifact : kept) {
+            copy(target.resolve(artifact.fileName()), Path.of(harvest.copyOf(artifact)));
+        }
+        return harvest;
+    }
+
+    private boolean keep(Artifact artifact, Metadata metadata) {
+        return wanted.test(metadata) && kept.add(artifact);
+    }
+
+    private Set<String> failedWithoutSql() {
+        return results.stream()
+                .flatMap(file -> file.nodes().stream())
+                .filter(node -> node.outcome() == Outcome.ERROR)
+                .limit(Results.MAX_NODES_WITH_SQL)
+                .filter(node -> node.compiledSql() == null)
+                .map(NodeResult::id)
+                .collect(Collectors.toSet());
+    }
+
+    private void copy(Path file, Path copy) throws IOException {
+        try (OutputStream plain = Files.newOutputStream(copy);
+                OutputStream out = new FastGzip(plain)) {
+            if (masker.hasSecrets()) {
+                Artifact.copy(file, masker, out);
+            } else {
+                Files.copy(file, out);
+            }
+        }
+    }
+
+    /** The build waits for this, and a manifest is so repetitive that the lowest level does well enough. */
+    private static final class FastGzip extends GZIPOutputStream {
+        FastGzip(OutputStream out) throws IOException {
+            super(out, BUFFER_BYTES);
+            def.setLevel(Deflater.BEST_SPEED);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package io.jenkins.plugins.dbt.core.invocation;
+
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * A host as one invocation uses it. An interrupt of the invoking thread is a request to stop dbt, and must not break
+ * off a call: Jenkins would answer that with SIGTERM, after which dbt's queries run on. So the calls are made on other
+ * threads, and the invoking thread only waits.
+ */
+final class HostLink implements AutoCloseable {
+    /** How long after the grace period a host that does not answer is given up. */
+    private static final Duration UNRESPONSIVE = Duration.ofSeconds(60);
+
+    private final Host host;
+    private final Observer observer;
+    private final Duration grace;
+    private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
+        Thread thread = new Thread(work, "dbt invocation");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    @CheckForNull
+    private StopMode stop;
+
+    private long giveUpAtNanos;
+
+    HostLink(Host host, Observer observer, Duration grace) {
+        this.host = host;
+        this.observer = observer;
+        this.grace = grace;
+    }
+
+    <T extends Serializable> T call(HostTask<T> task) throws IOException {
+        return result(threads.submit(() -> host.call(task)));
+    }
+
+    void copy(String file, OutputStream out) throws IOException {
+        result(threads.submit(() -> {
+            host.copy(file, out);
+            return null;
+        }));
+    }
+
+    /** Starts a process, and gives its future exit code. */
+    Future<Integer> launch(List<String> argv, Map<String, String> env, String directory) throws IOException {
+        Host.Started process = result(threads.submit(() -> host.launch(argv, env, directory)));
+        return threads.submit(process::join);
+    }
+
+    <T> T result(Future<T> future) throws IOException {
+        while (true) {
+            try {
+                return future.get(1, TimeUnit.SECONDS);
+            } catch (InterruptedException e) {
+                noteStop();
+            } catch (TimeoutException e) {
+                refuseEndlessWait();
+            } catch (ExecutionException e) {
+                if (e.getCause() instanceof RuntimeException unchecked) {
+                    throw unchecked;
+                }
+                throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
+            }
+        }
+    }
+
+    /** Waits until the future is done, the time is up, or a stop is asked for. */
+    void pause(Future<?> future, Duration time) throws IOException {
+        try {
+            future.get(time.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            noteStop();
+        } catch (TimeoutException e) {
+            refuseEndlessWait();
+        } catch (ExecutionException e) {
+            result(future);
+        }
+    }
+
+    /** The strongest stop that has been asked for, or null. */
+    @CheckForNull
+    StopMode stop() {
+        if (Thread.interrupted()) {
+            noteStop();
+        }
+        return stop;
+    }
+
+    boolean isStopped() {
+        return stop() != null;
+    }
+
+    private void noteStop() {
+        if (stop == null) {
+            giveUpAtNanos = System.nanoTime() + grace.plus(UNRESPONSIVE).toNanos();
+        }
+        if (stop != StopMode.KILL) {
+            stop = observer.stopMode();
+        }
+    }
+
+    private void refuseEndlessWait() throws IOException {
+        if (stop != null && System.nanoTime() - giveUpAtNanos > 0) {
+            throw new IOException("The agent did not confirm that dbt has stopped. Check it for a dbt process.");
+        }
+    }
+
+    @Override
+    public void close() {
+        threads.shutdown();
+    }
+}

@@ -1,0 +1,127 @@
+package io.jenkins.plugins.dbt.core.invocation;
+
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.artifact.Artifact;
+import io.jenkins.plugins.dbt.core.artifact.Metadata;
+import io.jenkins.plugins.dbt.core.artifact.NodeResult;
+import io.jenkins.plugins.dbt.core.invocation.InvocationResult.Status;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** The steps of one invocation at a prepared site: packages, the selection of a retry, dbt itself, its artifacts. */
+final class Invocation implements AutoCloseable {
+    /** The flags that say which project and target a command is about, and that its helper commands get too. */
+    static final Set<String> CONTEXT =
+            Set.of(Flags.PROJECT_DIR, Flags.PROFILES_DIR, Flags.PROFILE, Flags.TARGET, Flags.VARS);
+
+    private final HostLink link;
+    private final Workspace workspace;
+    private final Site site;
+    private final Observer observer;
+    private final DbtProcess process;
+    private final PackageInstaller installer;
+
+    private record Close(ControlFolder control) implements HostTask<Boolean> {
+        @Override
+        public Boolean run() throws IOException, InterruptedException {
+            control.close();
+            return true;
+        }
+    }
+
+    Invocation(HostLink link, Workspace workspace, Site site, Observer observer, Patience patience) {
+        this.link = link;
+        this.workspace = workspace;
+        this.site = site;
+        this.observer = observer;
+        this.process = new DbtProcess(link, workspace, site.control(), patience);
+        this.installer = new PackageInstaller(link, process, site, workspace, observer, patience.lease());
+    }
+
+    /** The caller turns the status into {@code STOPPED} if a stop was asked for. */
+    InvocationResult run(DbtCommand command, @CheckForNull Set<String> alreadyDone) throws IOException {
+        if (command.subcommand() == Subcommand.DEPS) {
+            Optional<DbtProcess.Exit> exit = installer.reinstall(command);
+            return exit.isPresent() ? conclude(command, exit.get(), harvest -> Optional.empty()) : notRun(null);
+        }
+        Optional<String> failure = command.subcommand().needsPackages() ? installer.ensure(command) : Optional.empty();
+        if (failure.isPresent() || link.isStopped()) {
+            return notRun(failure.orElse(null));
+        }
+        return alreadyDone != null && !alreadyDone.isEmpty() && command.canRetry()
+                ? retry(command, alreadyDone)
+                : runWhole(command);
+    }
+
+    private InvocationResult runWhole(DbtCommand command) throws IOException {
+        DbtProcess.Exit exit = process.run(site.place(command), observer);
+        return conclude(command, exit, harvest -> Verdict.ofEmptySelection(command, harvest.selectors()));
+    }
+
+    private InvocationResult retry(DbtCommand command, Set<String> alreadyDone) throws IOException {
+        observer.console("Finding the nodes that are left to run.\n");
+        DbtProcess.Exit listing = process.run(site.place(Retry.listing(command)), new Observer() {});
+        Optional<String> failure = Verdict.ofProcess(listing, List.of(), workspace.executable())
+                .or(() -> Verdict.ofCriteria(command, listing.progress()));
+        if (failure.isPresent() || link.isStopped()) {
+            return notRun(failure.orElse(null));
+        }
+        // Output that names no node is no proof that all are done.
+        if (link.call(new Retry.WriteRemainder(site.control(), alreadyDone, workspace.secrets())) == 0) {
+            return runWhole(command);
+        }
+        DbtProcess.Exit exit = process.run(Retry.narrow(site.place(command), site, workspace.env()), observer);
+        return conclude(command, exit, harvest -> Verdict.ofEmptyRetry(harvest.hooks(), alreadyDone));
+    }
+
+    /** Reads the artifacts and gives the verdict, in which {@code ifEmpty} judges a run without a single node. */
+    private InvocationResult conclude(
+            DbtCommand command, DbtProcess.Exit exit, Function<Harvest, Optional<String>> ifEmpty) throws IOException {
+        Progress progress = exit.progress();
+        String loggedId = progress.began().map(Event.Began::invocationId).orElse(null);
+        Harvest harvest = link.call(new Collect(site, command.subcommand(), loggedId, workspace.secrets()));
+        harvest.notes().forEach(note -> observer.console(note + "\n"));
+        harvest.metadata().map(Metadata::invocationId).ifPresent(observer::identified);
+        for (Artifact artifact : harvest.kept()) {
+            try (OutputStream out = observer.artifact(artifact.fileName())) {
+                link.copy(harvest.copyOf(artifact), out);
+            }
+        }
+        List<NodeResult> nodes = progress.settle(harvest.nodes());
+        Optional<String> error = Verdict.ofProcess(exit, nodes, workspace.executable())
+                .or(() -> Verdict.ofCriteria(command, progress))
+                .or(() ->
+                        nodes.isEmpty() && (loggedId != null || !harvest.kept().isEmpty())
+                                ? ifEmpty.apply(harvest)
+                                : Optional.empty());
+        return new InvocationResult(
+                error.isPresent() ? Status.FAILED : Status.SUCCESS,
+                exit.code(),
+                error.orElse(null),
+                nodes,
+                command.subcommand().builds(),
+                progress.began()
+                        .map(Event.Began::dbtVersion)
+                        .or(() -> harvest.metadata().map(Metadata::dbtVersion))
+                        .orElse(null),
+                progress.peakBytes(),
+                progress.memory(),
+                harvest.graphHash(),
+                harvest.hasNewGraph(observer) ? link.call(harvest.readGraph(workspace.secrets())) : null,
+                harvest.artifactNames());
+    }
+
+    private static InvocationResult notRun(@CheckForNull String error) {
+        return InvocationResult.withoutDbt(Status.FAILED, error);
+    }
+
+    /** Also stops a dbt that is still running because something here has failed. */
+    @Override
+    public void close() throws IOException {
+        link.call(new Close(site.control()));
+    }
+}

@@ -1,0 +1,93 @@
+package io.jenkins.plugins.dbt.core.invocation;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.jenkins.plugins.dbt.core.Json;
+import io.jenkins.plugins.dbt.core.artifact.Artifact;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Narrows a command to the nodes that are not done yet.
+ *
+ * <p>{@code dbt retry} cannot do that: it needs the old target folder, and knows nothing of nodes that never started.
+ * So {@code dbt ls} says what the command selects, and the rest is written as a run_results.json for dbt's
+ * {@code result} method to select from. That method goes by unique id, so it is exact and has no limit of length.
+ */
+final class Retry {
+    private static final String FOLDER = "retry";
+
+    private Retry() {}
+
+    /** The command that prints the selection. */
+    static DbtCommand listing(DbtCommand command) {
+        Set<String> flags = new HashSet<>(Flags.SELECTION);
+        flags.addAll(Invocation.CONTEXT);
+        flags.addAll(Set.of(Flags.STATE, Flags.INDIRECT_SELECTION, "--no-partial-parse", "--no-version-check"));
+        return command.as(Subcommand.LIST, flags)
+                .withArguments(
+                        List.of("--quiet", "--log-format", "text", "--output", "json", "--output-keys", "unique_id"));
+    }
+
+    /** The command for the remaining nodes. A state that it had serves for deferral from now on. */
+    static DbtCommand narrow(DbtCommand placed, Site site, Map<String, String> env) {
+        String state = placed.value(Flags.STATE).orElse(Flags.fromEnvironment(Flags.STATE, env));
+        DbtCommand narrowed = placed.without(Flags.SELECTION)
+                .with(List.of(
+                        Argument.of(Flags.SELECT, "result:error"),
+                        Argument.of(Flags.INDIRECT_SELECTION, "empty"),
+                        Argument.of(Flags.STATE, site.controlPath() + "/" + FOLDER)));
+        return state == null || Flags.fromEnvironment(Flags.DEFER_STATE, env) != null
+                ? narrowed
+                : narrowed.withDefault(Argument.of(Flags.DEFER_STATE, state));
+    }
+
+    /** Reads the output of the listing and writes the remaining nodes. Returns how many nodes were listed. */
+    record WriteRemainder(ControlFolder control, Set<String> alreadyDone, List<String> secrets)
+            implements HostTask<Integer> {
+
+        private static final Pattern LISTED = Pattern.compile("\\{\"unique_id\": ?\".*\"}$");
+
+        /** Schema 4 is the one that every dbt from 1.0 on reads. */
+        private static final String FILE = """
+                {"metadata": {"dbt_schema_version": "https://schemas.getdbt.com/dbt/run-results/v4.json"},
+                 "elapsed_time": 0, "args": {}, "results": [RESULTS]}
+                """;
+
+        private static final String RESULT = """
+                {"unique_id": ID, "status": "error", "timing": [], "thread_id": "main", "execution_time": 0,
+                 "adapter_response": {}, "message": null, "failures": null}""";
+
+        @Override
+        public Integer run() throws IOException {
+            Masker masker = new Masker(secrets);
+            String console = Objects.requireNonNullElse(Folders.text(control.file(ControlFolder.CONSOLE)), "");
+            List<String> results = new ArrayList<>();
+            int listed = 0;
+            for (String line : console.lines().toList()) {
+                Matcher entry = LISTED.matcher(line);
+                if (entry.find()) {
+                    listed++;
+                    JsonNode id = Json.MAPPER.readTree(entry.group()).path("unique_id");
+                    // The ids of the earlier attempt were masked before they were stored.
+                    if (!alreadyDone.contains(masker.id(id.asText()))) {
+                        results.add(RESULT.replace("ID", id.toString()));
+                    }
+                }
+            }
+            Path folder = Files.createDirectories(control.file(FOLDER));
+            Files.writeString(
+                    folder.resolve(Artifact.RUN_RESULTS.fileName()),
+                    FILE.replace("RESULTS", String.join(",", results)));
+            return listed;
+        }
+    }
+}

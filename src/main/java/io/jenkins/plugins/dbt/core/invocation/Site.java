@@ -1,0 +1,22 @@
+package io.jenkins.plugins.dbt.core.invocation;
+
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * The places of one invocation on its host.
+ *
+ * @param target the absolute path of dbt's target folder
+ * @param controlPath the control folder as dbt names it, from the project's root
+ * @param flags tell dbt about these places, by relative paths where possible
+ */
+record Site(ControlFolder control, Packages packages, String target, String controlPath, List<Argument> flags)
+        implements Serializable {
+
+    /** Points a command at this site. */
+    DbtCommand place(DbtCommand command) {
+        return command.with(flags.stream()
+                .filter(argument -> command.subcommand().accepts(argument.flag()))
+                .toList());
+    }
+}
