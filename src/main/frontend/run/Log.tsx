@@ -1,0 +1,91 @@
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { Card } from "../common/Card";
+import { Button } from "../common/controls/Button";
+import { t } from "../common/messages";
+import { isFinished } from "../common/model";
+import { Empty, Pending } from "../common/Notices";
+import { Scroller } from "../common/Scroller";
+import { rootUrl } from "../common/urls";
+import { passages } from "./logText";
+import type { RunDetail } from "./model";
+import { useLog } from "./useLog";
+
+/** Zoomed pages scroll by fractions of a pixel. */
+const AT_END_PIXELS = 4;
+
+export function Log({ run }: { run: RunDetail }) {
+  const { text, available, done, problem } = useLog(run.id, isFinished(run));
+  const scroller = useRef<HTMLElement>(null);
+  const lastTop = useRef(0);
+  const [following, setFollowing] = useState(true);
+
+  useLayoutEffect(() => {
+    const element = scroller.current;
+    if (element && following) {
+      element.scrollTop = element.scrollHeight;
+      lastTop.current = element.scrollTop;
+    }
+  }, [text, following]);
+
+  function scrolled() {
+    const { scrollTop, scrollHeight, clientHeight } = scroller.current as HTMLElement;
+    if (scrollHeight - scrollTop - clientHeight <= AT_END_PIXELS) {
+      setFollowing(true);
+    } else if (scrollTop < lastTop.current) {
+      setFollowing(false);
+    }
+    lastTop.current = scrollTop;
+  }
+
+  const controls = available && (
+    <>
+      {following && !done && <span class="dbt-note">{t("log.following")}</span>}
+      {!following && (
+        <Button icon="down" kind="tertiary" onClick={() => setFollowing(true)}>
+          {done ? t("log.toEnd") : t("log.follow")}
+        </Button>
+      )}
+      {run.buildUrl && (
+        <a class="jenkins-button jenkins-button--tertiary" href={rootUrl(`${run.buildUrl}consoleText`)}>
+          {t("log.whole")}
+        </a>
+      )}
+    </>
+  );
+  return (
+    <Card title={t("log.title")} controls={controls}>
+      {available === undefined && <Pending problem={problem} />}
+      {available === false && <Empty icon="terminal" title={t("log.none")} description={whyNoLog(run)} />}
+      {available && text.cut && <p class="dbt-log__cut">{t("log.cut")}</p>}
+      {available && (
+        <Scroller label={t("log.text")} class="dbt-log" elementRef={scroller} onScroll={scrolled}>
+          {text.blocks.map((block) => (
+            <LogBlock key={block.number} text={block.text} />
+          ))}
+        </Scroller>
+      )}
+    </Card>
+  );
+}
+
+function whyNoLog(run: RunDetail): string {
+  if (!isFinished(run)) {
+    return t("log.none.yet");
+  }
+  return run.startedAt === null ? t("log.none.neverStarted") : t("log.none.discarded");
+}
+
+function LogBlock({ text }: { text: string }) {
+  return useMemo(
+    () => (
+      <div class="dbt-log__block">
+        {passages(text).map((passage, index) => (
+          <div key={index} class={passage.level ? `dbt-log__${passage.level}` : undefined}>
+            {passage.text}
+          </div>
+        ))}
+      </div>
+    ),
+    [text],
+  );
+}

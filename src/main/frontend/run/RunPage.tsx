@@ -1,0 +1,66 @@
+import { useEffect, useState } from "preact/hooks";
+import { t } from "../common/messages";
+import { isFinished } from "../common/model";
+import { Pending, StaleNotice } from "../common/Notices";
+import { usePolled } from "../common/usePolled";
+import { Details } from "./Details";
+import { Failure } from "./Failure";
+import { Header } from "./Header";
+import { History } from "./History";
+import { Invocations } from "./Invocations";
+import { Log } from "./Log";
+import type { NodeResult, RunDetail } from "./model";
+import { NodeDialog } from "./NodeDialog";
+import { NodeTable } from "./NodeTable";
+import { NodeTimeline } from "./NodeTimeline";
+import { nodeKey } from "./nodes";
+import { Phases } from "./Phases";
+import { State } from "./State";
+
+const LIVE_POLL_MS = 1000;
+/** A finished run still gains history, and loses actions when its job is deleted. */
+const FINISHED_POLL_MS = 10_000;
+
+export function RunPage({ id }: { id: number }) {
+  const [finished, setFinished] = useState(false);
+  const { data: run, problem } = usePolled<RunDetail>(`runs/${id}`, finished ? FINISHED_POLL_MS : LIVE_POLL_MS);
+  const results = usePolled<{ nodes: NodeResult[] }>(`runs/${id}/nodes`, finished ? null : LIVE_POLL_MS);
+  useEffect(() => setFinished(run !== undefined && isFinished(run)), [run]);
+  const nodes = results.data?.nodes;
+  const [openKey, setOpenKey] = useState<string | null>(null);
+  const open = (node: NodeResult) => setOpenKey(nodeKey(node));
+  const opened = openKey === null ? undefined : nodes?.find((node) => nodeKey(node) === openKey);
+
+  if (!run) {
+    return (
+      <>
+        <Header title={t("run.title", id)} run={null} />
+        <Pending problem={problem} />
+      </>
+    );
+  }
+  return (
+    <>
+      <Header title={t("run.name", run.trigger === "manual" ? t("run.manual") : run.job, id)} run={run} />
+      <div class="dbt-run">
+        <div class="dbt-run__top">
+          <State run={run} />
+          {run.status === "failed" && <Failure run={run} nodes={nodes ?? []} onOpen={open} />}
+        </div>
+        <div class="dbt-run__facts">
+          <Details run={run} />
+          <Phases run={run} />
+          <Invocations run={run} />
+          <History run={run} />
+        </div>
+        <div class="dbt-run__main">
+          <NodeTable run={run} nodes={nodes} problem={results.problem} onOpen={open} />
+          <Log run={run} />
+          {nodes && <NodeTimeline run={run} nodes={nodes} onOpen={open} />}
+        </div>
+      </div>
+      {opened && <NodeDialog node={opened} invocations={run.invocations} onClose={() => setOpenKey(null)} />}
+      <StaleNotice problem={problem} />
+    </>
+  );
+}

@@ -1,0 +1,5 @@
+import { mount } from "../common/mount";
+import "./run.css";
+import { RunPage } from "./RunPage";
+
+mount("dbt-run", ({ run }) => <RunPage id={Number(run)} />);

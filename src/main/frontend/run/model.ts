@@ -1,0 +1,68 @@
+import type { Instant, Run, RunAction } from "../common/model";
+
+export type Outcome = "ok" | "warning" | "error" | "skipped" | "running" | "unknown";
+
+export interface Invocation {
+  number: number;
+  command: string;
+  status: "running" | "success" | "failed" | "stopped";
+  startedAt: Instant | null;
+  finishedAt: Instant | null;
+  exitCode: number | null;
+  dbtVersion: string | null;
+  error: string | null;
+  /** False for a command, such as compile, whose nodes were not built. */
+  built: boolean;
+  peakMemoryBytes: number | null;
+  memory: [offsetMs: number, bytes: number][];
+  artifacts: string[];
+}
+
+export interface Change {
+  commit: string;
+  author: string | null;
+  message: string;
+  at: Instant | null;
+}
+
+export interface RunDetail extends Run {
+  slotStart: Instant | null;
+  buildUrl: string | null;
+  buildNumber: number | null;
+  agent: string | null;
+  timeoutMinutes: number | null;
+  counts: Record<Outcome, number>;
+  phases: { waitingMs: number | null; preparingMs: number | null; dbtMs: number | null };
+  progress: { done: number; total: number | null; estimatedEnd: Instant | null } | null;
+  invocations: Invocation[];
+  /** The commits since the job's last success. */
+  changes: Change[] | null;
+  history: { at: Instant; action: RunAction | "start"; by: string | null; run: number | null }[];
+}
+
+export interface NodeResult {
+  id: string;
+  name: string;
+  type: string;
+  invocation: number;
+  /** dbt's own word. */
+  status: string;
+  outcome: Outcome;
+  startedAt: Instant | null;
+  durationMs: number | null;
+  rowsAffected: number | null;
+  failures: number | null;
+  thread: string | null;
+  message: string | null;
+  compiledSql: string | null;
+  critical: boolean;
+}
+
+export interface LogPiece {
+  text: string;
+  start: number;
+  next: number;
+  more: boolean;
+  done: boolean;
+  available: boolean;
+}

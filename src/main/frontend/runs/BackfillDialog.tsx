@@ -1,0 +1,81 @@
+import { useState } from "preact/hooks";
+import { post } from "../common/api";
+import { now } from "../common/clock";
+import { Radios } from "../common/controls/Choices";
+import { FormDialog } from "../common/controls/Dialog";
+import { DAY, dateTime } from "../common/format";
+import { plural, t } from "../common/messages";
+import type { Instant } from "../common/model";
+import { ProblemAlert } from "../common/Notices";
+import { Scroller } from "../common/Scroller";
+import { useDryRun } from "../common/useDryRun";
+import { refresh } from "../common/usePolled";
+import type { Job } from "./model";
+import { PeriodFields, periodText, readPeriod } from "./Period";
+import { useJobChoice } from "./useJobChoice";
+
+const TYPING_PAUSE_MS = 250;
+const REPROCESS = ["none", "failed", "completed"] as const;
+
+interface Plan {
+  slots: Instant[];
+  passedOver: number;
+}
+
+interface Props {
+  jobs: Job[];
+  onDone: (summary: string) => void;
+  onClose: () => void;
+}
+
+export function BackfillDialog({ jobs, onDone, onClose }: Props) {
+  const { job, field } = useJobChoice(jobs);
+  const midnight = now() - (now() % DAY);
+  const [text, setText] = useState(periodText(midnight - DAY, midnight));
+  const [reprocess, setReprocess] = useState<(typeof REPROCESS)[number]>("none");
+  const period = readPeriod(text);
+  const request = job && period ? { job: job.name, ...period, reprocess } : null;
+  const { data: plan, problem } = useDryRun<Plan>("backfills", request, TYPING_PAUSE_MS);
+  const slots = plan?.slots.length ?? 0;
+
+  async function start() {
+    const started = await post<Plan>("backfills", { ...request, dryRun: false });
+    refresh();
+    onDone(plural("backfill.done", started.slots.length));
+  }
+
+  return (
+    <FormDialog
+      title={t("backfill.title")}
+      size="wide"
+      submit={slots > 0 ? plural("backfill.submit", slots) : t("backfill.title")}
+      ready={slots > 0}
+      onSubmit={start}
+      onClose={onClose}
+    >
+      <p class="dbt-muted">{t("backfill.intro")}</p>
+      {field}
+      <PeriodFields value={text} onChange={setText} />
+      <Radios
+        label={t("backfill.reprocess")}
+        value={reprocess}
+        onChange={setReprocess}
+        options={REPROCESS.map((value) => ({ value, label: t(`backfill.reprocess.${value}`) }))}
+      />
+      <div class="dbt-preview">
+        <ProblemAlert problem={problem} />
+        <p role="status">
+          {plan && <strong>{slots > 0 ? plural("backfill.slots", slots) : t("backfill.noSlots")}</strong>}{" "}
+          {plan && plan.passedOver > 0 && plural("backfill.passedOver", plan.passedOver)}
+          {request && !plan && !problem && <span class="jenkins-spinner">{t("loading")}</span>}
+          {!request && t("backfill.incomplete")}
+        </p>
+        {plan && slots > 0 && (
+          <Scroller label={t("backfill.preview")} class="dbt-preview__slots">
+            {plan.slots.map((slot) => dateTime(slot).slice(0, 16).replace(" ", "\u00a0")).join("   ")}
+          </Scroller>
+        )}
+      </div>
+    </FormDialog>
+  );
+}

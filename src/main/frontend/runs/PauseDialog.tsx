@@ -1,0 +1,34 @@
+import { useState } from "preact/hooks";
+import { post } from "../common/api";
+import { FormDialog } from "../common/controls/Dialog";
+import { t } from "../common/messages";
+import { refresh } from "../common/usePolled";
+import type { Job } from "./model";
+
+interface Props {
+  job: Job;
+  onDone: (summary: string) => void;
+  onClose: () => void;
+}
+
+export function PauseDialog({ job, onDone, onClose }: Props) {
+  // Fixed when the dialog opens: someone else's pause must not turn the button into its opposite.
+  const [action] = useState(job.paused ? "resume" : "pause");
+
+  async function submit() {
+    await post(`jobs/${action}`, { job: job.name });
+    refresh();
+    onDone(t(`${action}.done`, job.name));
+  }
+
+  return (
+    <FormDialog
+      title={t(`${action}.title`, job.name)}
+      submit={t(`${action}.submit`)}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <p>{t(`${action}.intro`)}</p>
+    </FormDialog>
+  );
+}

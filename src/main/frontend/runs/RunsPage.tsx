@@ -1,0 +1,64 @@
+import { useState } from "preact/hooks";
+import { t } from "../common/messages";
+import { Pending, StaleNotice } from "../common/Notices";
+import { query } from "../common/urls";
+import { usePolled } from "../common/usePolled";
+import { Backfills } from "./Backfills";
+import { Filters } from "./Filters";
+import { JobActions } from "./JobActions";
+import { JobSchedule } from "./JobSchedule";
+import type { Job } from "./model";
+import { NoRuns } from "./NoRuns";
+import { RunList } from "./RunList";
+import { RunsTimeline } from "./RunsTimeline";
+import { type Announcement, Toast } from "./Toast";
+import { useRuns } from "./useRuns";
+import { useView } from "./useView";
+import { FILTERS } from "./view";
+
+const JOBS_POLL_MS = 5000;
+
+/** The list of runs: of every job, or on a job's own page of that job. */
+export function RunsPage({ ownJob }: { ownJob: string | null }) {
+  const [chosen, change] = useView();
+  const view = ownJob === null ? chosen : { ...chosen, job: ownJob };
+  const { runs, problem, ...list } = useRuns(view);
+  const jobs = usePolled<{ jobs: Job[] }>(`jobs${query({ job: ownJob })}`, JOBS_POLL_MS).data?.jobs;
+  const job = jobs?.find(({ name }) => name === view.job);
+  const [announcement, setAnnouncement] = useState<Announcement | null>(null);
+  const announce = (text: string) => setAnnouncement({ text });
+  const Heading = ownJob === null ? "h1" : "h2";
+
+  return (
+    <>
+      <div class="jenkins-app-bar">
+        <div class="jenkins-app-bar__content">
+          <Heading>{ownJob === null ? t("runs.title") : t("runs.titleOfJob")}</Heading>
+        </div>
+        <div class="jenkins-app-bar__controls">
+          {jobs && jobs.length > 0 && <JobActions jobs={jobs} current={job} onDone={announce} />}
+        </div>
+      </div>
+      {job && <JobSchedule job={job} />}
+      <Backfills job={view.job} onShow={(backfill) => change({ backfill, show: FILTERS })} onDone={announce} />
+      <Filters view={view} jobs={ownJob === null ? (jobs ?? []) : null} onChange={change} />
+      {runs === undefined && <Pending problem={problem} />}
+      {runs?.length === 0 && <NoRuns view={chosen} noJobs={jobs?.length === 0} onChange={change} />}
+      {runs && runs.length > 0 && (
+        <>
+          <RunList
+            {...list}
+            runs={runs}
+            withJob={ownJob === null}
+            sort={view.sort}
+            onSort={(sort) => change({ sort })}
+            onDone={announce}
+          />
+          <RunsTimeline view={view} runs={runs} partial={list.more} />
+        </>
+      )}
+      <StaleNotice problem={runs && problem} />
+      <Toast announcement={announcement} />
+    </>
+  );
+}

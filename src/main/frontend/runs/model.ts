@@ -1,0 +1,38 @@
+import type { Instant, Run } from "../common/model";
+
+export type JobAction = "run" | "fullRefresh" | "manual" | "backfill" | "pause";
+
+export interface Job {
+  name: string;
+  url: string;
+  paused: boolean;
+  pausedBy: string | null;
+  disabled: boolean;
+  cron: string[];
+  timeZone: string | null;
+  nextSlot: Instant | null;
+  deferred: number;
+  refusals: Partial<Record<JobAction, string>>;
+}
+
+export interface Backfill {
+  id: number;
+  job: string;
+  from: Instant;
+  to: Instant;
+  by: string | null;
+  total: number;
+  counts: Record<"queued" | "running" | "success" | "failed" | "skipped", number>;
+  refusals: { cancel?: string };
+}
+
+export interface RunPage {
+  runs: Run[];
+  more: boolean;
+}
+
+export interface Memory {
+  from: Instant;
+  stepMs: number;
+  series: { job: string; bytes: number[]; runs: (number | null)[] }[];
+}

@@ -1,0 +1,4 @@
+import { setMessages } from "../common/messages";
+import { MESSAGES } from "./fixtures";
+
+setMessages(MESSAGES);
