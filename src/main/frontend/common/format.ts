@@ -77,10 +77,6 @@ export function relative(instant: Instant, now: number): string {
   return words.format(Math.round((midnight(then) - midnight(now)) / DAY), "day");
 }
 
-export function shortCommit(commit: string | null): string {
-  return commit?.slice(0, 7) ?? UNKNOWN;
-}
-
 export function trigger(run: Run): string {
   return t(`trigger.${run.trigger}`, run.rerunOf ?? "");
 }

@@ -1,6 +1,7 @@
 import { Card } from "../common/Card";
+import { Commit } from "../common/Commit";
 import { Fact, Facts } from "../common/Facts";
-import { bytes, count, dateTime, shortCommit, trigger, UNKNOWN } from "../common/format";
+import { bytes, count, dateTime, trigger, UNKNOWN } from "../common/format";
 import { Meter } from "../common/Meter";
 import { plural, t } from "../common/messages";
 import { RunDuration } from "../common/Time";
@@ -38,7 +39,7 @@ export function Details({ run }: { run: RunDetail }) {
             {run.triggeredBy && <div class="dbt-muted">{run.triggeredBy}</div>}
           </Fact>
           <Fact label={t("field.commit")}>
-            <code data-tip={run.commit}>{shortCommit(run.commit)}</code>
+            <Commit commit={run.commit} />
           </Fact>
           {run.buildUrl && (
             <Fact label={t("details.build")}>
@@ -59,7 +60,7 @@ function Results({ counts }: { counts: RunDetail["counts"] }) {
   const shown = COUNTED.filter((outcome) => ALWAYS_COUNTED.includes(outcome) || counts[outcome] > 0);
   return (
     <>
-      {shown.map((outcome) => plural(`count.${outcome}`, counts[outcome])).join(" · ")}
+      {shown.map((outcome) => plural(`count.${outcome}`, counts[outcome]).replaceAll(" ", "\u00a0")).join(" · ")}
       <Meter parts={shown.map((outcome) => ({ tone: TONES[outcome], amount: counts[outcome] }))} />
     </>
   );

@@ -1,5 +1,5 @@
 import { Card } from "../common/Card";
-import { shortCommit } from "../common/format";
+import { Commit } from "../common/Commit";
 import { plural, t } from "../common/messages";
 import { Scroller } from "../common/Scroller";
 import { Status } from "../common/Status";
@@ -60,10 +60,12 @@ function Changes({ changes }: { changes: Change[] }) {
           <ul>
             {changes.map(({ commit, message, author, at }) => (
               <li key={commit}>
-                <code data-tip={commit}>{shortCommit(commit)}</code>
+                <Commit commit={commit} />
                 <span class="dbt-changes__message">{message.split("\n", 1)[0]}</span>
                 <span class="dbt-muted">
-                  {author} {at && <RelativeTime instant={at} />}
+                  {author}
+                  {author && at && " · "}
+                  {at && <RelativeTime instant={at} />}
                 </span>
               </li>
             ))}

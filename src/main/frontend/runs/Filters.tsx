@@ -103,5 +103,5 @@ function RunSearch({ value, onChange }: TextProps) {
     timer.current = setTimeout(() => onChange(text), TYPING_PAUSE_MS);
   }
 
-  return <Search label={t("filter.search")} placeholder={t("filter.search.hint")} value={typed} onChange={type} />;
+  return <Search label={t("filter.search")} hint={t("filter.search.hint")} value={typed} onChange={type} />;
 }

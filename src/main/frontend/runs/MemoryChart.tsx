@@ -28,7 +28,7 @@ export function MemoryChart({ view, span, now }: { view: View; span: Span; now: 
 
   const peak = Math.max(...totals.values());
   // Ticks are round in the unit in which they are written.
-  const unit = peak < 2 ** 31 ? 2 ** 20 : 2 ** 30;
+  const unit = peak < 1000 * 2 ** 20 ? 2 ** 20 : 2 ** 30;
   const scale = scaleLinear([0, peak / unit], [100, 0]).nice(4);
   const y = (amount: number) => scale(amount / unit);
   const x = (at: number) => percent(span, at);

@@ -18,6 +18,8 @@ const STATUSES: RunStatus[] = [
   "skipped",
 ];
 const EARLIER_NAMED = 8;
+/** With more bars than this in a lane, there is no room for their signs. */
+const CROWDED = 100;
 
 interface Props {
   runs: Run[];
@@ -37,7 +39,11 @@ export function SlotChart({ runs, span, now }: Props) {
         unit={t("timeline.slotAxis")}
         now={now}
         name={(lane) => <LaneName lane={lane} />}
-        bars={(lane) => lane.bars.map((bar) => runBar(bar, span, now))}
+        bars={({ bars }) => (
+          <div class={bars.length > CROWDED ? "dbt-crowded" : undefined}>
+            {bars.map((bar) => runBar(bar, span, now))}
+          </div>
+        )}
         note={({ next }) =>
           next?.scheduledFor && (
             <a class="dbt-quiet-link" href={runUrl(next.id)}>

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { bytes, count, lines, shortCommit, trigger, UNKNOWN } from "../common/format";
+import { Commit } from "../common/Commit";
+import { bytes, count, lines, trigger, UNKNOWN } from "../common/format";
 import { Icon } from "../common/Icon";
 import { plural, t } from "../common/messages";
 import type { Run } from "../common/model";
@@ -35,11 +36,11 @@ export function runColumns(): RunColumn[] {
     column("peakMemory", "desc", (run) => bytes(run.peakMemoryBytes), true),
     column("rows", "desc", (run) => count(run.rowsAffected), true),
     column("trigger", "asc", (run) => (
-      <TwoLines note={run.triggeredBy} tip={run.triggeredBy && lines(trigger(run), run.triggeredBy)}>
+      <TwoLines note={run.triggeredBy} tip={run.trigger === "schedule" ? null : lines(trigger(run), run.triggeredBy)}>
         {trigger(run)}
       </TwoLines>
     )),
-    column("commit", "asc", (run) => <code data-tip={run.commit}>{shortCommit(run.commit)}</code>),
+    column("commit", "asc", (run) => <Commit commit={run.commit} />),
   ];
 }
 

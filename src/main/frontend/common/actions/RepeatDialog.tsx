@@ -1,9 +1,10 @@
 import { useState } from "preact/hooks";
 import { post } from "../api";
+import { Commit } from "../Commit";
 import { Radios } from "../controls/Choices";
 import { FormDialog } from "../controls/Dialog";
 import { Fact, Facts } from "../Facts";
-import { shortCommit, UNKNOWN, utc } from "../format";
+import { UNKNOWN, utc } from "../format";
 import { plural, t } from "../messages";
 import type { Instant, Run, Runs } from "../model";
 import { Pending, ProblemAlert } from "../Notices";
@@ -107,7 +108,7 @@ function RepeatFacts({ repeat, single }: { repeat: Repeat; single: boolean }) {
           <code>{repeat.vars || UNKNOWN}</code>
         </Fact>
         <Fact label={t("repeat.commit")}>
-          {repeat.commit ? <code>{shortCommit(repeat.commit)}</code> : t("repeat.noCommit")}
+          {repeat.commit ? <Commit commit={repeat.commit} /> : t("repeat.noCommit")}
         </Fact>
         {single && repeat.timeoutMinutes !== null && (
           <Fact label={t("repeat.timeout")}>{plural("minutes", repeat.timeoutMinutes)}</Fact>

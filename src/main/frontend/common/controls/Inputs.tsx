@@ -38,9 +38,9 @@ export function Field({ label, value, onChange, type = "text", hint, required }:
   );
 }
 
-export function Search({ label, value, onChange, placeholder = label }: Props & { placeholder?: string }) {
+export function Search({ label, value, onChange, hint }: Props & { hint?: string }) {
   return (
-    <div class="jenkins-search dbt-search">
+    <div class="jenkins-search dbt-search" data-tip={value === "" ? hint : undefined}>
       <div class="jenkins-search__icon">
         <Icon name="search" />
       </div>
@@ -48,7 +48,7 @@ export function Search({ label, value, onChange, placeholder = label }: Props & 
         class="jenkins-input jenkins-search__input"
         type="search"
         aria-label={label}
-        placeholder={placeholder}
+        placeholder={label}
         value={value}
         spellcheck={false}
         onInput={(event) => onChange(event.currentTarget.value)}

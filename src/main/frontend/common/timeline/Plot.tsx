@@ -4,6 +4,7 @@ import { t } from "../messages";
 import { percent, type Span, type Tick } from "./axis";
 
 const PIXELS_PER_TICK = 110;
+const LABEL_PIXELS = 48;
 
 export interface PlotProps {
   span: Span;
@@ -25,17 +26,20 @@ export function Plot({ span, ticks, unit, now, children }: PlotProps & { childre
   }, []);
 
   const left = (time: number) => ({ left: `${percent(span, time)}%` });
+  const shownNow = now !== null && now >= span.from && now <= span.to ? now : null;
+  const underNow = (time: number) =>
+    shownNow !== null && (Math.abs(time - shownNow) / (span.to - span.from)) * width < LABEL_PIXELS;
   return (
     <div class="dbt-plot">
       <div class="dbt-plot__unit">{unit}</div>
       <div class="dbt-plot__grid" ref={grid} aria-hidden="true">
         {ticks(span, Math.max(2, width / PIXELS_PER_TICK)).map((tick) => (
           <div key={tick.at} class="dbt-plot__tick" style={left(tick.at)}>
-            <span>{tick.label}</span>
+            {!underNow(tick.at) && <span>{tick.label}</span>}
           </div>
         ))}
-        {now !== null && now >= span.from && now <= span.to && (
-          <div class="dbt-plot__now" style={left(now)}>
+        {shownNow !== null && (
+          <div class="dbt-plot__now" style={left(shownNow)}>
             <span>{t("timeline.now")}</span>
           </div>
         )}

@@ -1,0 +1,641 @@
+openapi: 3.1.0
+info:
+  title: dbt for Jenkins
+  version: "1"
+  license: { name: MIT, identifier: MIT }
+  description: |
+    The API behind the pages. Instants are ISO 8601 in UTC, and an unknown value is null. An address in a reply is
+    relative to Jenkins' root and has no leading slash.
+
+    A caller sees only jobs that they may read. A POST takes JSON, and needs Jenkins' crumb unless it is sent with an
+    API token. A call on several runs changes all of them or none. A GET that gives JSON has an ETag, and answers 304 to a
+    matching If-None-Match.
+servers:
+  - url: "{jenkins}/dbt/v1"
+    variables:
+      jenkins: { default: "http://127.0.0.1:8080/jenkins" }
+security:
+  - apiToken: []
+  - {}
+
+paths:
+  /runs:
+    get:
+      operationId: listRuns
+      summary: List runs
+      description: A run is listed if it was queued or finished in the period, or is unfinished.
+      parameters:
+        - $ref: "#/components/parameters/range"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/status"
+        - $ref: "#/components/parameters/job"
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/backfill"
+        - name: sort
+          in: query
+          description: Sorting covers the whole period.
+          schema:
+            enum: [id, started, scheduledFor, job, command, status, duration, peakMemory, rows, trigger, commit]
+            default: id
+        - { name: order, in: query, schema: { enum: [asc, desc], default: desc } }
+        - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 1000 } }
+        - { name: offset, in: query, schema: { type: integer, minimum: 0, default: 0 } }
+      responses:
+        "200":
+          description: A page of runs.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  runs: { type: array, items: { $ref: "#/components/schemas/Run" } }
+                  more: { type: boolean, description: Whether there are runs after this page. }
+        default: { $ref: "#/components/responses/Error" }
+    post:
+      operationId: startRun
+      summary: Run a job now, or start a manual run
+      description: |
+        Without `command` this is Run now, whose slot is its start. With it, it is a manual run, which has no slot. Both
+        need Job/Build. A manual run of anything but a selection to build, run, test or seed needs Job/Configure.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [job]
+              properties:
+                job: { type: string }
+                fullRefresh: { type: boolean, default: false }
+                command: { type: string, description: "A command such as `build`, or a whole line." }
+                select: { type: string }
+      responses:
+        "200": { $ref: "#/components/responses/Runs" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /runs/{id}:
+    get:
+      operationId: getRun
+      summary: Read a run
+      parameters: [$ref: "#/components/parameters/id"]
+      responses:
+        "200":
+          description: The run.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/RunDetail" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /runs/{id}/nodes:
+    get:
+      operationId: getNodes
+      summary: Read a run's node results
+      parameters: [$ref: "#/components/parameters/id"]
+      responses:
+        "200":
+          description: The nodes so far. One id can stand in several invocations.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  nodes: { type: array, items: { $ref: "#/components/schemas/Node" } }
+        default: { $ref: "#/components/responses/Error" }
+
+  /runs/{id}/lineage:
+    get:
+      operationId: getLineage
+      summary: Read the graph of a run's project
+      parameters: [$ref: "#/components/parameters/id"]
+      responses:
+        "200":
+          description: The graph. An edge leads from a node to one that depends on it.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  nodes:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id: { type: string }
+                        name: { type: string }
+                        type: { type: string }
+                        relation: { type: [string, "null"] }
+                        materialization: { type: [string, "null"] }
+                        status: { type: [string, "null"], description: dbt's status for the node in this run. }
+                  edges:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        from: { type: string }
+                        to: { type: string }
+        default: { $ref: "#/components/responses/Error" }
+
+  /runs/{id}/log:
+    get:
+      operationId: getLog
+      summary: Read a piece of a run's log
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - name: start
+          in: query
+          description: The `next` of the previous piece. Without it, the reply holds the last megabyte.
+          schema: { type: integer, minimum: 0 }
+      responses:
+        "200":
+          description: At most a megabyte of plain text.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  text: { type: string }
+                  start: { type: integer, description: Where this piece begins. }
+                  next: { type: integer }
+                  more: { type: boolean, description: There is more to read now. }
+                  done: { type: boolean, description: The log is complete. }
+                  available: { type: boolean, description: "False if the run has no build, or the build was discarded." }
+        default: { $ref: "#/components/responses/Error" }
+
+  /runs/{id}/artifacts/{invocation}/{name}:
+    get:
+      operationId: getArtifact
+      summary: Download an artifact
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - { name: invocation, in: path, required: true, schema: { type: integer } }
+        - { name: name, in: path, required: true, schema: { type: string }, example: manifest.json }
+      responses:
+        "200":
+          description: The file, with secrets masked.
+          content:
+            "*/*": {}
+        default: { $ref: "#/components/responses/Error" }
+
+  /runs/cancel:
+    post:
+      operationId: cancelRuns
+      summary: Cancel queued or running runs
+      description: dbt is interrupted, and killed after 30 seconds. Needs Job/Cancel.
+      requestBody: { $ref: "#/components/requestBodies/Ids" }
+      responses:
+        "200": { $ref: "#/components/responses/Runs" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /runs/skip:
+    post:
+      operationId: skipRuns
+      summary: Skip unfinished runs
+      description: A running dbt is killed at once. Needs Job/Cancel.
+      requestBody: { $ref: "#/components/requestBodies/Ids" }
+      responses:
+        "200": { $ref: "#/components/responses/Runs" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /runs/rerun:
+    post:
+      operationId: rerunRuns
+      summary: Run finished runs again for their slots
+      description: Needs Job/Build.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Ids"
+              properties:
+                code: { enum: [same, current], default: same, description: The original commit or the job's code now. }
+                dryRun: { type: boolean, default: false }
+      responses:
+        "200": { $ref: "#/components/responses/Repeats" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /runs/retry:
+    post:
+      operationId: retryRuns
+      summary: Run only what failed, was skipped or never started
+      description: For the same slot and commit. Needs Job/Build.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Ids"
+              properties:
+                dryRun: { type: boolean, default: false }
+      responses:
+        "200": { $ref: "#/components/responses/Repeats" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /memory:
+    get:
+      operationId: getMemory
+      summary: Read the memory of each job over time
+      parameters:
+        - $ref: "#/components/parameters/range"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/status"
+        - $ref: "#/components/parameters/job"
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/backfill"
+      responses:
+        "200":
+          description: For each job, one figure and one run for each step of time.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  from: { $ref: "#/components/schemas/Instant" }
+                  stepMs: { type: integer }
+                  series:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        job: { type: string }
+                        bytes: { type: array, items: { type: integer } }
+                        runs: { type: array, items: { type: [integer, "null"] } }
+        default: { $ref: "#/components/responses/Error" }
+
+  /jobs:
+    get:
+      operationId: listJobs
+      summary: List jobs
+      parameters: [$ref: "#/components/parameters/job"]
+      responses:
+        "200": { $ref: "#/components/responses/Jobs" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /jobs/pause:
+    post:
+      operationId: pauseJob
+      summary: Pause a job
+      description: A running run finishes; waiting and later slots are skipped. Needs Job/Configure.
+      requestBody: { $ref: "#/components/requestBodies/Job" }
+      responses:
+        "200": { $ref: "#/components/responses/Jobs" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /jobs/resume:
+    post:
+      operationId: resumeJob
+      summary: Resume a job
+      description: Slots that the pause skipped stay skipped. Needs Job/Configure.
+      requestBody: { $ref: "#/components/requestBodies/Job" }
+      responses:
+        "200": { $ref: "#/components/responses/Jobs" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /backfills:
+    get:
+      operationId: listBackfills
+      summary: List backfills that are unfinished, or finished in the last 10 minutes
+      parameters: [$ref: "#/components/parameters/job"]
+      responses:
+        "200":
+          description: The backfills.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  backfills: { type: array, items: { $ref: "#/components/schemas/Backfill" } }
+        default: { $ref: "#/components/responses/Error" }
+    post:
+      operationId: startBackfill
+      summary: Run a job's slots in a past period
+      description: Future slots, and more than 10,000 slots, are refused. Needs Job/Build.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [job, from, to]
+              properties:
+                job: { type: string }
+                from: { $ref: "#/components/schemas/Instant", description: Included. }
+                to: { $ref: "#/components/schemas/Instant", description: Not included. }
+                reprocess:
+                  enum: [none, failed, completed]
+                  default: none
+                  description: Which slots that have already run are run again. `completed` includes `failed`.
+                dryRun: { type: boolean, default: false }
+      responses:
+        "200":
+          description: The slots that run, or would.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id: { type: [integer, "null"], description: Null if nothing was started. }
+                  slots: { type: array, items: { $ref: "#/components/schemas/Instant" } }
+                  passedOver: { type: integer, description: Slots in the period that are left alone. }
+        default: { $ref: "#/components/responses/Error" }
+
+  /backfills/cancel:
+    post:
+      operationId: cancelBackfill
+      summary: Cancel a backfill's unfinished runs
+      description: Needs Job/Cancel.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [id]
+              properties:
+                id: { type: integer }
+      responses:
+        "200": { $ref: "#/components/responses/Runs" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /slots:
+    get:
+      operationId: listSlots
+      summary: Work out the slots of a schedule
+      parameters:
+        - { name: cron, in: query, required: true, schema: { type: string }, example: "30 2 * * *" }
+        - { name: timeZone, in: query, schema: { type: string, default: UTC }, example: Europe/Berlin }
+        - { name: after, in: query, description: Now by default., schema: { $ref: "#/components/schemas/Instant" } }
+        - { name: count, in: query, schema: { type: integer, minimum: 1 } }
+      responses:
+        "200":
+          description: The slots, in order.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  slots: { type: array, items: { $ref: "#/components/schemas/Instant" } }
+        default: { $ref: "#/components/responses/Error" }
+
+components:
+  securitySchemes:
+    apiToken: { type: http, scheme: basic, description: A Jenkins user name and API token. }
+
+  parameters:
+    id: { name: id, in: path, required: true, description: The run's number., schema: { type: integer } }
+    range:
+      name: range
+      in: query
+      description: The period, up to now. Give this, or `from` and `to`.
+      schema: { enum: [15m, 1h, 4h, 12h, 24h, 7d, 30d], default: 24h }
+    from: { name: from, in: query, schema: { $ref: "#/components/schemas/Instant" } }
+    to: { name: to, in: query, schema: { $ref: "#/components/schemas/Instant" } }
+    status:
+      name: status
+      in: query
+      description: All statuses by default.
+      explode: false
+      schema: { type: array, items: { $ref: "#/components/schemas/Status" } }
+    job: { name: job, in: query, description: A job's full name., schema: { type: string } }
+    q:
+      name: q
+      in: query
+      description: Text to find in the job, command, commit, person or run number.
+      schema: { type: string }
+    backfill: { name: backfill, in: query, description: Only the runs of this backfill., schema: { type: integer } }
+
+  requestBodies:
+    Ids:
+      required: true
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Ids" }
+    Job:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [job]
+            properties:
+              job: { type: string }
+
+  responses:
+    Error:
+      description: A 4xx status for a request that is refused, which changes nothing; 503 if the ledger is unavailable.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [error]
+            properties:
+              error: { type: string }
+    Runs:
+      description: The runs that were changed or created.
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              runs: { type: array, items: { $ref: "#/components/schemas/Run" } }
+    Repeats:
+      description: The new runs; or with `dryRun`, what each would repeat.
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              runs: { type: array, items: { $ref: "#/components/schemas/Run" } }
+              repeats: { type: array, items: { $ref: "#/components/schemas/Repeat" } }
+    Jobs:
+      description: The jobs.
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              jobs: { type: array, items: { $ref: "#/components/schemas/Job" } }
+
+  schemas:
+    Instant: { type: string, format: date-time }
+    OptionalInstant: { type: [string, "null"], format: date-time }
+    Status:
+      enum: [scheduled, queued, running, success, failed, cancelled, interrupted, skipped]
+    Outcome:
+      enum: [ok, warning, error, skipped, running, unknown]
+    Refusals:
+      type: object
+      description: For each action that the caller cannot take, a sentence that says why.
+      additionalProperties: { type: string }
+    Ids:
+      type: object
+      required: [ids]
+      properties:
+        ids: { type: array, items: { type: integer }, minItems: 1, maxItems: 10000 }
+
+    Run:
+      type: object
+      properties:
+        id: { type: integer }
+        job: { type: string }
+        jobUrl: { type: [string, "null"], description: Null if the job has been deleted. }
+        status: { $ref: "#/components/schemas/Status" }
+        reason: { type: [string, "null"], description: "Why it was skipped or cancelled, or what it waits for." }
+        scheduledFor: { $ref: "#/components/schemas/OptionalInstant", description: The slot; null for a manual run. }
+        queuedAt: { $ref: "#/components/schemas/OptionalInstant" }
+        startedAt: { $ref: "#/components/schemas/OptionalInstant" }
+        finishedAt: { $ref: "#/components/schemas/OptionalInstant" }
+        durationMs: { type: [integer, "null"], description: "How long dbt ran, up to `dbtSince`." }
+        dbtSince: { $ref: "#/components/schemas/OptionalInstant", description: Set while dbt is running. }
+        peakMemoryBytes: { type: [integer, "null"] }
+        rowsAffected: { type: [integer, "null"] }
+        warnings: { type: integer }
+        trigger:
+          enum: [schedule, catch-up, run-now, rerun, retry, backfill, manual, jenkins]
+          description: "`jenkins` is another job or trigger."
+        triggeredBy: { type: [string, "null"], description: "The person, or Jenkins' description of the cause." }
+        rerunOf: { type: [integer, "null"] }
+        backfill: { type: [integer, "null"] }
+        command: { type: [string, "null"] }
+        commit: { type: [string, "null"] }
+        error: { type: [string, "null"] }
+        stopping: { type: boolean, description: A stop has been asked for. }
+        refusals:
+          $ref: "#/components/schemas/Refusals"
+          propertyNames: { enum: [cancel, skip, rerun, retry] }
+
+    RunDetail:
+      $ref: "#/components/schemas/Run"
+      properties:
+        slotStart: { $ref: "#/components/schemas/OptionalInstant" }
+        buildUrl: { type: [string, "null"] }
+        buildNumber: { type: [integer, "null"] }
+        agent: { type: [string, "null"] }
+        timeoutMinutes: { type: [integer, "null"] }
+        counts:
+          type: object
+          description: The number of nodes with each outcome.
+          propertyNames: { $ref: "#/components/schemas/Outcome" }
+          additionalProperties: { type: integer }
+        phases:
+          type: object
+          properties:
+            waitingMs: { type: [integer, "null"] }
+            preparingMs: { type: [integer, "null"] }
+            dbtMs: { type: [integer, "null"] }
+        progress:
+          type: [object, "null"]
+          properties:
+            done: { type: integer }
+            total: { type: [integer, "null"] }
+            estimatedEnd: { $ref: "#/components/schemas/OptionalInstant" }
+        invocations: { type: array, items: { $ref: "#/components/schemas/Invocation" } }
+        changes:
+          type: [array, "null"]
+          description: The commits since the job's last success.
+          items:
+            type: object
+            properties:
+              commit: { type: string }
+              author: { type: [string, "null"] }
+              message: { type: string }
+              at: { $ref: "#/components/schemas/OptionalInstant" }
+        history:
+          type: array
+          items:
+            type: object
+            properties:
+              at: { $ref: "#/components/schemas/Instant" }
+              action: { enum: [start, cancel, skip, rerun, retry] }
+              by: { type: [string, "null"] }
+              run: { type: [integer, "null"], description: The run that a rerun or retry created. }
+
+    Invocation:
+      type: object
+      description: One dbt process of a run.
+      properties:
+        number: { type: integer }
+        command: { type: string }
+        status: { enum: [running, success, failed, stopped] }
+        startedAt: { $ref: "#/components/schemas/OptionalInstant" }
+        finishedAt: { $ref: "#/components/schemas/OptionalInstant" }
+        exitCode: { type: [integer, "null"] }
+        dbtVersion: { type: [string, "null"] }
+        error: { type: [string, "null"] }
+        built: { type: boolean, description: "False for a command, such as compile, that builds none of its nodes." }
+        peakMemoryBytes: { type: [integer, "null"] }
+        memory:
+          type: array
+          description: Pairs of milliseconds since the start, and bytes.
+          items: { type: array, items: { type: integer }, minItems: 2, maxItems: 2 }
+        artifacts: { type: array, items: { type: string } }
+
+    Node:
+      type: object
+      properties:
+        id: { type: string, description: dbt's unique id. }
+        name: { type: string }
+        type: { type: string }
+        invocation: { type: integer }
+        status: { type: string, description: dbt's own word. }
+        outcome: { $ref: "#/components/schemas/Outcome" }
+        startedAt: { $ref: "#/components/schemas/OptionalInstant" }
+        durationMs: { type: [integer, "null"] }
+        rowsAffected: { type: [integer, "null"] }
+        failures: { type: [integer, "null"], description: The rows that a test found. }
+        thread: { type: [string, "null"] }
+        message: { type: [string, "null"] }
+        compiledSql: { type: [string, "null"] }
+        critical: { type: boolean, description: Whether it lies on the critical path. }
+
+    Repeat:
+      type: object
+      properties:
+        id: { type: integer, description: The original run. }
+        job: { type: string }
+        scheduledFor: { $ref: "#/components/schemas/OptionalInstant" }
+        commands: { type: array, items: { type: string } }
+        select: { type: [string, "null"] }
+        exclude: { type: [string, "null"] }
+        selector: { type: [string, "null"] }
+        target: { type: [string, "null"] }
+        fullRefresh: { type: boolean }
+        vars: { type: [string, "null"], description: With the slot's vars. }
+        commit: { type: [string, "null"] }
+        timeoutMinutes: { type: [integer, "null"], description: The job's current timeout. }
+
+    Job:
+      type: object
+      properties:
+        name: { type: string }
+        url: { type: string }
+        paused: { type: boolean }
+        pausedBy: { type: [string, "null"] }
+        disabled: { type: boolean }
+        cron: { type: array, items: { type: string } }
+        timeZone: { type: [string, "null"] }
+        nextSlot: { $ref: "#/components/schemas/OptionalInstant" }
+        deferred: { type: integer, description: Slots that wait beyond the 100 that are queued. }
+        refusals:
+          $ref: "#/components/schemas/Refusals"
+          propertyNames: { enum: [run, fullRefresh, manual, backfill, pause] }
+
+    Backfill:
+      type: object
+      properties:
+        id: { type: integer }
+        job: { type: string }
+        from: { $ref: "#/components/schemas/Instant" }
+        to: { $ref: "#/components/schemas/Instant" }
+        by: { type: [string, "null"] }
+        createdAt: { $ref: "#/components/schemas/Instant" }
+        total: { type: integer }
+        counts:
+          type: object
+          propertyNames: { enum: [queued, running, success, failed, skipped] }
+          additionalProperties: { type: integer }
+        refusals:
+          $ref: "#/components/schemas/Refusals"
+          propertyNames: { enum: [cancel] }
