@@ -1,0 +1,65 @@
+package io.jenkins.plugins.dbt.core.ledger;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.type.TypeReference;
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Json;
+import io.jenkins.plugins.dbt.core.Worded;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Map;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+
+/** How Java values are written to columns. {@link Row} reads them back. */
+final class Columns {
+    private Columns() {}
+
+    /** A collection becomes a JSON array, for {@code IN (SELECT value FROM json_each(?))}. */
+    @CheckForNull
+    static Object stored(@CheckForNull Object value) {
+        if (value instanceof Instant instant) {
+            return instant.toEpochMilli();
+        } else if (value instanceof Duration length) {
+            return length.toMillis();
+        } else if (value instanceof Worded choice) {
+            return choice.word();
+        } else if (value instanceof Record || value instanceof Collection || value instanceof Map) {
+            return json(value);
+        }
+        return value;
+    }
+
+    private static String json(Object value) {
+        try {
+            return Json.MAPPER.writeValueAsString(value);
+        } catch (JsonProcessingException e) {
+            throw new LedgerException("A value cannot be stored", e);
+        }
+    }
+
+    static byte[] gzippedJson(Object value) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(bytes)) {
+            Json.MAPPER.writeValue(out, value);
+        } catch (IOException e) {
+            throw new LedgerException("A value cannot be stored", e);
+        }
+        return bytes.toByteArray();
+    }
+
+    /** Not a part of {@link Row}, so that a large value is unpacked after the connection is free again. */
+    static <T> T fromGzippedJson(byte[] bytes, TypeReference<T> type) {
+        try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(bytes))) {
+            return Json.MAPPER.readValue(in, type);
+        } catch (IOException e) {
+            throw new LedgerException("A stored value is damaged", e);
+        }
+    }
+}

@@ -1,0 +1,190 @@
+package io.jenkins.plugins.dbt.core.ledger;
+
+import edu.umd.cs.findbugs.annotations.SuppressFBWarnings;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.sqlite.SQLiteConfig;
+
+/** The one connection to the SQLite file. Any thread may call; they take turns. */
+final class Database implements AutoCloseable {
+
+    /** Turns the current row into a value. */
+    @FunctionalInterface
+    interface Mapper<T> {
+        T map(Row row) throws SQLException;
+    }
+
+    private final Path file;
+    private final Connection connection;
+    private final ReentrantLock lock = new ReentrantLock(true);
+
+    /** By their SQL. Values are always bound, so there are no more of them than forms of statement. */
+    private final Map<String, PreparedStatement> statements = new HashMap<>();
+
+    private final List<Runnable> afterCommit = new ArrayList<>();
+    private final AtomicLong revision = new AtomicLong();
+
+    Database(Path file) {
+        this.file = file;
+        // Set before the first access, exclusive locking lets the log work without shared memory, which network
+        // file systems lack. It also keeps a second Jenkins away from the file.
+        SQLiteConfig config = new SQLiteConfig();
+        config.setLockingMode(SQLiteConfig.LockingMode.EXCLUSIVE);
+        config.enforceForeignKeys(true);
+        config.setGetGeneratedKeys(false);
+        try {
+            connection = config.createConnection("jdbc:sqlite:" + file.toUri());
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Runs the work as one transaction, or as a part of the one that this thread is in. */
+    <T> T transaction(Supplier<T> work) {
+        if (lock.isHeldByCurrentThread()) {
+            return work.get();
+        }
+        List<Runnable> followUps;
+        T result;
+        lock.lock();
+        try {
+            result = commitOrRollBack(work);
+            followUps = List.copyOf(afterCommit);
+        } finally {
+            afterCommit.clear();
+            lock.unlock();
+        }
+        followUps.forEach(Runnable::run);
+        return result;
+    }
+
+    private <T> T commitOrRollBack(Supplier<T> work) {
+        script("BEGIN");
+        try {
+            T result = work.get();
+            script("COMMIT");
+            return result;
+        } catch (RuntimeException | Error e) {
+            try {
+                script("ROLLBACK");
+            } catch (LedgerException alreadyRolledBack) {
+                e.addSuppressed(alreadyRolledBack);
+            }
+            throw e;
+        }
+    }
+
+    /** Runs the action once the current transaction is stored and the connection is free, or never if it fails. */
+    void afterCommit(Runnable action) {
+        transaction(() -> afterCommit.add(action));
+    }
+
+    /** Grows with every change. */
+    long revision() {
+        return revision.get();
+    }
+
+    int update(String sql, Object... values) {
+        return locked(() -> {
+            int changed = prepare(sql, values).executeUpdate();
+            revision.addAndGet(changed);
+            return changed;
+        });
+    }
+
+    /** Runs an insert, and gives the id of the new row. */
+    long insert(String sql, Object... values) {
+        return transaction(() -> {
+            update(sql, values);
+            return number("SELECT last_insert_rowid()");
+        });
+    }
+
+    <T> List<T> list(String sql, Mapper<T> mapper, Object... values) {
+        return locked(() -> {
+            try (ResultSet results = prepare(sql, values).executeQuery()) {
+                Row row = new Row(results);
+                List<T> found = new ArrayList<>();
+                while (results.next()) {
+                    found.add(mapper.map(row));
+                }
+                return found;
+            }
+        });
+    }
+
+    <T> Optional<T> first(String sql, Mapper<T> mapper, Object... values) {
+        return list(sql, mapper, values).stream().filter(Objects::nonNull).findFirst();
+    }
+
+    /** The first column of the first row, or 0. */
+    long number(String sql, Object... values) {
+        return first(sql, Row::firstNumber, values).orElse(0L);
+    }
+
+    /** Runs statements that take no values. */
+    @SuppressFBWarnings(value = "SQL_INJECTION_JDBC", justification = "The SQL is this package's own")
+    void script(String sql) {
+        locked(() -> {
+            try (Statement statement = connection.createStatement()) {
+                return statement.executeUpdate(sql);
+            }
+        });
+    }
+
+    @SuppressFBWarnings(value = "SQL_INJECTION_JDBC", justification = "The SQL is this package's own")
+    private PreparedStatement prepare(String sql, Object... values) throws SQLException {
+        PreparedStatement statement = statements.get(sql);
+        if (statement == null) {
+            statement = connection.prepareStatement(sql);
+            statements.put(sql, statement);
+        }
+        for (int i = 0; i < values.length; i++) {
+            statement.setObject(i + 1, Columns.stored(values[i]));
+        }
+        return statement;
+    }
+
+    @FunctionalInterface
+    private interface Access<T> {
+        T run() throws SQLException;
+    }
+
+    private <T> T locked(Access<T> access) {
+        lock.lock();
+        try {
+            return access.run();
+        } catch (SQLException e) {
+            // The driver finalizes a statement that failed, so none of them can be trusted to work again.
+            statements.clear();
+            throw failure(e);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private LedgerException failure(SQLException cause) {
+        return new LedgerException("The ledger " + file + " cannot be used", cause);
+    }
+
+    @Override
+    public void close() {
+        locked(() -> {
+            connection.close();
+            return file;
+        });
+    }
+}

@@ -1,0 +1,36 @@
+package io.jenkins.plugins.dbt.core.ledger;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.stream.LongStream;
+
+/** Brings a ledger to the current format. Format N is made by the resource {@code N.sql}, which never changes. */
+final class Migrations {
+    static final int CURRENT_FORMAT = 1;
+
+    private Migrations() {}
+
+    static void apply(Database database) {
+        long format = database.number("PRAGMA user_version");
+        if (format > CURRENT_FORMAT) {
+            throw new LedgerException(
+                    "The ledger has format %d, and this version of the plugin reads formats up to %d. Upgrade the plugin."
+                            .formatted(format, CURRENT_FORMAT));
+        }
+        database.script("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -65536");
+        LongStream.rangeClosed(format + 1, CURRENT_FORMAT)
+                .forEach(next -> database.transaction(() -> {
+                    database.script(script(next) + "PRAGMA user_version = " + next);
+                    return next;
+                }));
+    }
+
+    private static String script(long format) {
+        try (InputStream in = Migrations.class.getResourceAsStream(format + ".sql")) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new LedgerException("The migration to format " + format + " cannot be read", e);
+        }
+    }
+}

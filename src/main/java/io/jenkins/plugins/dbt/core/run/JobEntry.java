@@ -1,0 +1,52 @@
+package io.jenkins.plugins.dbt.core.run;
+
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.schedule.Schedule;
+import io.jenkins.plugins.dbt.core.schedule.Timetable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * A job as the ledger knows it.
+ *
+ * @param pausedBy null unless the job is paused
+ * @param planId null for a Pipeline or freestyle job
+ * @param handledUntil every slot up to here has its first run, or is deferred
+ */
+public record JobEntry(
+        long id,
+        String key,
+        String name,
+        boolean deleted,
+        boolean disabled,
+        @CheckForNull String pausedBy,
+        @CheckForNull Schedule schedule,
+        @CheckForNull Long planId,
+        @CheckForNull String command,
+        @CheckForNull Duration timeout,
+        Instant handledUntil) {
+
+    /** Empty too for an invalid schedule, which can come only from edited XML, and which the job's page reports. */
+    public Optional<Timetable> timetable() {
+        try {
+            return Optional.ofNullable(schedule).map(present -> present.timetable(key));
+        } catch (BadInputException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Why no run at all can start. */
+    public Optional<String> whyUnavailable() {
+        if (deleted) {
+            return Optional.of("The job was deleted.");
+        }
+        return disabled ? Optional.of("The job is disabled.") : Optional.empty();
+    }
+
+    /** Why slots do not run. */
+    public Optional<String> whyHalted() {
+        return whyUnavailable().or(() -> Optional.ofNullable(pausedBy).map("The job was paused by %s."::formatted));
+    }
+}
