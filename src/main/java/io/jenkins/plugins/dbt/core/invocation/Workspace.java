@@ -38,13 +38,22 @@ public record Workspace(
         if (window != null) {
             variables.putAll(window.variables());
         }
+        return new Workspace(projectDir, profilesDir, scratchDir, executable, variables, allSecrets(env, secrets));
+    }
+
+    /** The given secrets, and the values of the variables that dbt takes for secrets. */
+    public static List<String> allSecrets(Map<String, String> env, List<String> secrets) {
         List<String> all = new ArrayList<>(secrets);
         env.forEach((name, value) -> {
             if (name.startsWith(SECRET_PREFIX)) {
                 all.add(value);
             }
         });
-        return new Workspace(projectDir, profilesDir, scratchDir, executable, variables, all);
+        return all;
+    }
+
+    public Masker masker() {
+        return new Masker(allSecrets(env, secrets));
     }
 
     /** Leaves out the environment and the secrets. */

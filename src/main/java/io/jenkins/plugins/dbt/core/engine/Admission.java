@@ -1,0 +1,120 @@
+package io.jenkins.plugins.dbt.core.engine;
+
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * Enforces the limit on dbt runs and concurrency groups. Claims live in memory only: they belong to running threads,
+ * and end with them.
+ */
+public final class Admission {
+
+    /**
+     * The wish of a run to use dbt.
+     *
+     * @param part tells apart the calls of one run, which count once for the limit but exclude each other in a group
+     */
+    public record Claim(
+            long runId, String part, @CheckForNull String group) {}
+
+    private final List<Claim> held = new ArrayList<>();
+
+    /** Claims in {@link #acquire}, which go in the order of their coming. */
+    private final List<Claim> waiting = new ArrayList<>();
+
+    private int limit;
+
+    Admission() {}
+
+    /** 0 is no limit. */
+    public synchronized void setLimit(int runs) {
+        limit = runs;
+        notifyAll();
+    }
+
+    /**
+     * What keeps a claim from being granted now.
+     *
+     * @param starting claims that are not held yet, but are about to be
+     */
+    public synchronized Optional<String> obstacle(Claim claim, Collection<Claim> starting) {
+        if (held.contains(claim)) {
+            return Optional.empty();
+        }
+        List<Claim> ahead = new ArrayList<>(held);
+        starting.stream().filter(other -> !other.equals(claim)).forEach(ahead::add);
+        waiting.stream().takeWhile(other -> !other.equals(claim)).forEach(earlier -> {
+            if (conflict(earlier, ahead).isEmpty()) {
+                ahead.add(earlier);
+            }
+        });
+        return conflict(claim, ahead);
+    }
+
+    private Optional<String> conflict(Claim claim, List<Claim> ahead) {
+        String group = claim.group();
+        Set<Long> runs = ahead.stream().map(Claim::runId).collect(Collectors.toSet());
+        boolean full = limit > 0 && runs.size() >= limit && !runs.contains(claim.runId());
+        if (group != null && ahead.stream().anyMatch(other -> group.equals(other.group()))) {
+            return Optional.of("Waiting for another run in the concurrency group \"%s\".".formatted(group));
+        }
+        return full
+                ? Optional.of("Waiting for another dbt run to end: at most %d may go at once.".formatted(limit))
+                : Optional.empty();
+    }
+
+    /** Whether anything could ever be in the claim's way under the present limit. */
+    public synchronized boolean restricts(Claim claim) {
+        return limit > 0 || claim.group() != null;
+    }
+
+    /** Grants the claim if nothing is in its way. */
+    public synchronized boolean tryAcquire(Claim claim) {
+        boolean free = obstacle(claim, List.of()).isEmpty();
+        if (free && !held.contains(claim)) {
+            held.add(claim);
+        }
+        return free;
+    }
+
+    /**
+     * Waits until the claim is granted, which it may be already.
+     *
+     * @param onWait is told once what the claim waits for
+     */
+    public void acquire(Claim claim, Consumer<String> onWait) throws InterruptedException {
+        obstacle(claim, List.of()).ifPresent(onWait);
+        synchronized (this) {
+            waiting.add(claim);
+            try {
+                while (!tryAcquire(claim)) {
+                    wait();
+                }
+            } finally {
+                waiting.remove(claim);
+                notifyAll();
+            }
+        }
+    }
+
+    /** What a run that has started is waiting for. */
+    public synchronized Optional<String> obstacleOf(long runId) {
+        return waiting.stream()
+                .filter(claim -> claim.runId() == runId)
+                .findFirst()
+                .flatMap(claim -> obstacle(claim, List.of()));
+    }
+
+    /** Gives up the claims that match, and tells whether there were any. */
+    public synchronized boolean release(Predicate<Claim> which) {
+        notifyAll();
+        return held.removeIf(which);
+    }
+}

@@ -1,0 +1,85 @@
+package io.jenkins.plugins.dbt.core.engine;
+
+import io.jenkins.plugins.dbt.core.invocation.Host;
+import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
+import io.jenkins.plugins.dbt.core.ledger.Ledger;
+import java.time.Clock;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+
+/** Wires the parts of the engine to one ledger. */
+public final class Engine {
+    private final Ledger ledger;
+    private final Clock clock;
+    private final Builds builds;
+    private final Dispatcher dispatcher;
+    private final Scheduler scheduler;
+    private final RunStopper stopper;
+    private final Admission admission = new Admission();
+
+    /**
+     * Takes over a ledger that nothing else is using, so any invocation that it shows as running was cut off.
+     *
+     * @param thread runs one task at a time
+     */
+    public Engine(Ledger ledger, Builds builds, Clock clock, Executor thread) {
+        this.ledger = ledger;
+        this.clock = clock;
+        this.builds = builds;
+        dispatcher = new Dispatcher(ledger, builds, clock, thread);
+        scheduler = new Scheduler(ledger, clock, dispatcher);
+        stopper = new RunStopper(ledger, clock, dispatcher, scheduler);
+        ledger.change(() -> ledger.invocations().running().forEach(invocation -> {
+            InvocationRecorder.abandon(ledger, invocation, InvocationResult.Status.STOPPED, null, clock.instant());
+            stopper.noteShutdown(invocation.runId());
+        }));
+    }
+
+    /** Does whatever is due. Call it on the engine's thread, each second. */
+    public void tick() {
+        scheduler.advanceDueJobs();
+        stopper.stopOverdueRuns();
+        dispatcher.dispatch();
+    }
+
+    public Ledger ledger() {
+        return ledger;
+    }
+
+    public Clock clock() {
+        return clock;
+    }
+
+    public Admission admission() {
+        return admission;
+    }
+
+    public JobRegistry jobs() {
+        return new JobRegistry(ledger, clock, scheduler);
+    }
+
+    public RunLifecycle lifecycle() {
+        return new RunLifecycle(ledger, clock, dispatcher);
+    }
+
+    public RunStarter starter() {
+        return new RunStarter(ledger, clock, dispatcher);
+    }
+
+    public RunStopper stopper() {
+        return stopper;
+    }
+
+    public Backfiller backfiller() {
+        return new Backfiller(ledger, clock, dispatcher, scheduler);
+    }
+
+    public Retention retention() {
+        return new Retention(ledger, clock, builds);
+    }
+
+    /** Runs dbt for a run that has started, and writes what dbt says to the console. */
+    public RunInvoker invoker(long runId, Host host, Consumer<String> console) {
+        return new RunInvoker(ledger, clock, runId, host, console);
+    }
+}

@@ -1,0 +1,131 @@
+package io.jenkins.plugins.dbt.core.engine;
+
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.artifact.NodeResult;
+import io.jenkins.plugins.dbt.core.artifact.Totals;
+import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
+import io.jenkins.plugins.dbt.core.invocation.MemoryProfile;
+import io.jenkins.plugins.dbt.core.invocation.Observer;
+import io.jenkins.plugins.dbt.core.invocation.StopMode;
+import io.jenkins.plugins.dbt.core.ledger.Ledger;
+import io.jenkins.plugins.dbt.core.lineage.Graph;
+import io.jenkins.plugins.dbt.core.run.Invocation;
+import io.jenkins.plugins.dbt.core.run.Run;
+import io.jenkins.plugins.dbt.core.run.Stop;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Writes one invocation to the ledger as it goes. */
+final class InvocationRecorder implements Observer {
+    private final Ledger ledger;
+    private final Clock clock;
+    private final Invocation invocation;
+    private final Consumer<String> console;
+    private final Map<String, NodeResult> nodes = new HashMap<>();
+
+    InvocationRecorder(Ledger ledger, Clock clock, Invocation invocation, Consumer<String> console) {
+        this.ledger = ledger;
+        this.clock = clock;
+        this.invocation = invocation;
+        this.console = console;
+    }
+
+    /** Closes an invocation that will give no result, with the nodes that it had reported. */
+    static void abandon(
+            Ledger ledger,
+            Invocation invocation,
+            InvocationResult.Status status,
+            @CheckForNull String error,
+            Instant now) {
+        List<NodeResult> nodes = ledger.invocations().nodes(invocation.id()).stream()
+                .map(NodeResult::abandoned)
+                .toList();
+        InvocationResult result = new InvocationResult(
+                status, null, error, nodes, true, null, null, MemoryProfile.EMPTY, null, null, List.of());
+        change(ledger, invocation, () -> ledger.invocations().close(invocation.id(), result, now));
+    }
+
+    /** Does nothing once the invocation is closed, as it is when its build ended before it. */
+    private static void change(Ledger ledger, Invocation invocation, Runnable update) {
+        ledger.change(() -> {
+            if (ledger.invocations().isRunning(invocation.id())) {
+                update.run();
+                ledger.runs().summarize(invocation.runId(), ledger.invocations().of(invocation.runId()));
+            }
+        });
+    }
+
+    @Override
+    public void started() {
+        change(ledger, invocation, () -> ledger.invocations().setStarted(invocation.id(), clock.instant()));
+    }
+
+    @Override
+    public void console(String text) {
+        console.accept(text);
+    }
+
+    @Override
+    public void progress(List<NodeResult> changed, @CheckForNull Integer totalNodes, @CheckForNull Long peak) {
+        changed.forEach(node -> nodes.put(node.id(), node));
+        Totals totals = Totals.of(nodes.values());
+        change(
+                ledger,
+                invocation,
+                () -> ledger.invocations().progress(invocation.id(), changed, totals, totalNodes, peak));
+    }
+
+    @Override
+    public void finished() {
+        change(ledger, invocation, () -> ledger.invocations().setFinished(invocation.id(), clock.instant()));
+    }
+
+    @Override
+    public void identified(String dbtInvocationId) {
+        ledger.invocations().setDbtInvocationId(invocation.id(), dbtInvocationId);
+    }
+
+    /** Links a known graph at once, so that retention cannot remove it before the result is stored. */
+    @Override
+    public boolean knowsGraph(String hash) {
+        return ledger.transaction(() -> {
+            boolean known = ledger.graphs().has(hash);
+            if (known) {
+                ledger.invocations().setGraph(invocation.id(), hash);
+            }
+            return known;
+        });
+    }
+
+    @Override
+    public OutputStream artifact(String name) throws IOException {
+        return ledger.artifacts().write(invocation, name);
+    }
+
+    @Override
+    public StopMode stopMode() {
+        return ledger.find()
+                .run(invocation.runId())
+                .map(Run::stop)
+                .map(Stop::mode)
+                .orElse(StopMode.GRACEFUL);
+    }
+
+    void close(InvocationResult result) {
+        change(ledger, invocation, () -> {
+            Graph graph = result.graph();
+            if (graph != null) {
+                String hash = graph.hash();
+                ledger.graphs().add(hash, graph);
+                ledger.invocations().setGraph(invocation.id(), hash);
+            }
+            ledger.invocations().close(invocation.id(), result, clock.instant());
+        });
+    }
+}

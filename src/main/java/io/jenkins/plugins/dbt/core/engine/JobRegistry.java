@@ -1,0 +1,90 @@
+package io.jenkins.plugins.dbt.core.engine;
+
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.ledger.Ledger;
+import io.jenkins.plugins.dbt.core.run.JobDefinition;
+import io.jenkins.plugins.dbt.core.run.JobEntry;
+import java.time.Clock;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Keeps the ledger's jobs in step with their configuration, and pauses them. */
+public final class JobRegistry {
+    private final Ledger ledger;
+    private final Clock clock;
+    private final Scheduler scheduler;
+
+    JobRegistry(Ledger ledger, Clock clock, Scheduler scheduler) {
+        this.ledger = ledger;
+        this.clock = clock;
+        this.scheduler = scheduler;
+    }
+
+    /**
+     * Adds or updates a job, and writes nothing if the ledger has it so already. A new schedule starts from now. A job
+     * that was taken for deleted goes on where it was, as when it failed to load for a while.
+     */
+    public JobEntry define(JobDefinition definition) {
+        return ledger.transaction(() -> {
+            JobEntry job = ledger.jobs()
+                    .withKey(definition.key())
+                    .orElseGet(() -> ledger.jobs().add(definition.key(), definition.name(), clock.instant()));
+            Long planId = Optional.ofNullable(definition.plan())
+                    .map(ledger.plans()::idOf)
+                    .orElse(null);
+            if (isAsDefined(job, definition, planId)) {
+                return job;
+            }
+            if (job.deleted()) {
+                ledger.jobs().setDeleted(job.id(), false);
+            }
+            JobEntry changed = change(job.id(), () -> ledger.jobs().define(job.id(), definition, planId));
+            ledger.runs().followPlan(changed);
+            return changed;
+        });
+    }
+
+    private static boolean isAsDefined(JobEntry job, JobDefinition definition, @CheckForNull Long planId) {
+        return !job.deleted()
+                && job.name().equals(definition.name())
+                && job.disabled() == definition.disabled()
+                && Objects.equals(job.schedule(), definition.schedule())
+                && Objects.equals(job.timeout(), definition.timeout())
+                && Objects.equals(job.planId(), planId);
+    }
+
+    /** Marks a job as deleted. Its runs stay until retention removes them. */
+    public void remove(long jobId) {
+        ledger.change(() -> {
+            ledger.jobs().setDeleted(jobId, true);
+            settle(jobId);
+        });
+    }
+
+    /** Pausing a paused job changes nothing. */
+    public JobEntry pause(long jobId, String person) {
+        return change(jobId, () -> ledger.jobs().pause(jobId, person));
+    }
+
+    public JobEntry resume(long jobId) {
+        return change(jobId, () -> ledger.jobs().resume(jobId));
+    }
+
+    private JobEntry change(long jobId, Runnable update) {
+        return ledger.transaction(() -> {
+            scheduler.advance(ledger.jobs().get(jobId));
+            update.run();
+            return settle(jobId);
+        });
+    }
+
+    private JobEntry settle(long jobId) {
+        JobEntry job = ledger.jobs().get(jobId);
+        boolean all = job.whyUnavailable().isPresent();
+        job.whyHalted()
+                .ifPresent(reason ->
+                        scheduler.skipWaiting(job, run -> all || run.trigger().isAutomatic(), reason));
+        scheduler.planNext(jobId);
+        return job;
+    }
+}
