@@ -1,0 +1,153 @@
+package io.jenkins.plugins.dbt.core.api;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.engine.RefusedException;
+import io.jenkins.plugins.dbt.core.engine.RunStarter;
+import io.jenkins.plugins.dbt.core.invocation.DbtCommand;
+import io.jenkins.plugins.dbt.core.invocation.Options;
+import io.jenkins.plugins.dbt.core.invocation.Window;
+import io.jenkins.plugins.dbt.core.run.JobEntry;
+import io.jenkins.plugins.dbt.core.run.Plan;
+import io.jenkins.plugins.dbt.core.run.Run;
+import io.jenkins.plugins.dbt.core.run.RunTrigger;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Starts, stops and repeats runs. The permission is checked for each run before any is changed. */
+final class ActionsResource {
+
+    /** What a rerun or retry would repeat. The plan's fields are empty for a Pipeline or freestyle job. */
+    record Repeat(
+            long id,
+            String job,
+            Instant scheduledFor,
+            List<String> commands,
+            @JsonUnwrapped Options options,
+            @CheckForNull String commit,
+            @CheckForNull Long timeoutMinutes) {}
+
+    private ActionsResource() {}
+
+    static Object start(Call call) throws IOException {
+        Fields body = call.body("job", "fullRefresh", "command", "select");
+        JobEntry job = call.job(body.requiredText("job"));
+        call.require(Viewer.Right.BUILD, job);
+        if (body.text("command").isEmpty() && body.text("select").isEmpty()) {
+            return runs(
+                    call, List.of(call.engine().starter().runNow(job.id(), body.flag("fullRefresh"), call.person())));
+        }
+        if (body.flag("fullRefresh")) {
+            throw new BadInputException(
+                    "\"fullRefresh\" is for Run now. In a manual run, add --full-refresh to the command.");
+        }
+        String line = body.requiredText("command");
+        String select = body.text("select").orElse(null);
+        if (!manualCommand(line, select).isPlainSelection()) {
+            call.require(Viewer.Right.CONFIGURE, job);
+        }
+        return runs(call, List.of(call.engine().starter().runManually(job.id(), line, select, call.person())));
+    }
+
+    private static DbtCommand manualCommand(String line, @CheckForNull String select) {
+        List<DbtCommand> commands = DbtCommand.parseLines(line);
+        if (commands.size() != 1) {
+            throw new BadInputException("A manual run takes one command, not %d.".formatted(commands.size()));
+        }
+        DbtCommand plain = commands.get(0);
+        DbtCommand selecting = plain.withDefaults(new Options(select, null, null, null, null, null, false));
+        if (select != null && selecting.equals(plain)) {
+            throw new BadInputException("\"select\" would be ignored: \"%s\" takes no selection, or has its own."
+                    .formatted(plain.display()));
+        }
+        return selecting;
+    }
+
+    static Object cancel(Call call) throws IOException {
+        List<Long> ids = permitted(call, call.body("ids"), Viewer.Right.CANCEL);
+        call.engine().stopper().cancel(ids, call.person());
+        return runs(call, ids);
+    }
+
+    static Object skip(Call call) throws IOException {
+        List<Long> ids = permitted(call, call.body("ids"), Viewer.Right.CANCEL);
+        call.engine().stopper().skip(ids, call.person());
+        return runs(call, ids);
+    }
+
+    static Object rerun(Call call) throws IOException {
+        Fields body = call.body("ids", "code", "dryRun");
+        List<Long> ids = permitted(call, body, Viewer.Right.BUILD);
+        Optional<RunStarter.Code> code = body.choice("code", RunStarter.Code.class);
+        if (body.flag("dryRun")) {
+            return repeats(call, ids, RunTrigger.RERUN);
+        }
+        if (code.equals(Optional.of(RunStarter.Code.SAME))) {
+            ids.forEach(id -> requireKnownCommit(call.run(id)));
+        }
+        return runs(call, call.engine().starter().rerun(ids, code.orElse(RunStarter.Code.SAME), call.person()));
+    }
+
+    private static void requireKnownCommit(Run run) {
+        if (run.dbtMs() != null && run.commit() == null) {
+            throw new RefusedException(
+                    "Run #%d did not use a Git checkout, so the same code cannot be promised. Rerun it on the current code."
+                            .formatted(run.id()));
+        }
+    }
+
+    static Object retry(Call call) throws IOException {
+        Fields body = call.body("ids", "dryRun");
+        List<Long> ids = permitted(call, body, Viewer.Right.BUILD);
+        return body.flag("dryRun")
+                ? repeats(call, ids, RunTrigger.RETRY)
+                : runs(call, call.engine().starter().retry(ids, call.person()));
+    }
+
+    private static List<Long> permitted(Call call, Fields body, Viewer.Right right) {
+        List<Long> ids = body.ids();
+        ids.forEach(id -> call.require(right, call.job(call.run(id).jobId())));
+        return ids;
+    }
+
+    static Map<String, List<RunJson>> runs(Call call, List<Long> ids) {
+        return Map.of("runs", RunJson.of(call, ids.stream().map(call::run).toList()));
+    }
+
+    private static Map<String, List<Repeat>> repeats(Call call, List<Long> ids, RunTrigger how) {
+        List<Run> runs = call.engine().starter().repeatable(ids, how);
+        return Map.of("repeats", runs.stream().map(run -> repeat(call, run)).toList());
+    }
+
+    private static Repeat repeat(Call call, Run run) {
+        JobEntry job = call.job(run.jobId());
+        Window window = run.window().orElseThrow();
+        Optional<Plan> plan = call.ledger().plans().find(run.planId());
+        Options own = plan.map(Plan::options).orElse(Options.NONE);
+        String vars = Stream.concat(
+                        window.vars().entrySet().stream().map(var -> var.getKey() + ": " + var.getValue()),
+                        Stream.ofNullable(own.vars()))
+                .collect(Collectors.joining("\n"));
+        return new Repeat(
+                run.id(),
+                job.name(),
+                window.end(),
+                plan.map(Plan::lines).orElse(Stream.ofNullable(run.command()).toList()),
+                new Options(
+                        own.select(),
+                        own.exclude(),
+                        own.selector(),
+                        own.target(),
+                        vars,
+                        own.threads(),
+                        own.fullRefresh()),
+                run.commit(),
+                RunResource.timeoutMinutes(job));
+    }
+}

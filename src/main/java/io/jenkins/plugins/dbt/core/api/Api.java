@@ -1,0 +1,123 @@
+package io.jenkins.plugins.dbt.core.api;
+
+import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.engine.Engine;
+import io.jenkins.plugins.dbt.core.engine.RefusedException;
+import io.jenkins.plugins.dbt.core.ledger.LedgerException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Routes a request to its resource, and turns what that gives or throws into an answer. */
+public final class Api {
+    private static final Logger LOGGER = Logger.getLogger(Api.class.getName());
+
+    /** An ETag also expires with time, since runs drop out of a range and reasons for waiting change by themselves. */
+    private static final long ETAG_SECONDS = 10;
+
+    /** Gives an {@link ApiResponse}, or a value to be sent as JSON. */
+    @FunctionalInterface
+    private interface Resource {
+        Object answer(Call call) throws IOException;
+    }
+
+    private record Route(String method, Pattern path, Resource resource, boolean followsLedger) {}
+
+    private static final String RUN = "runs/(\\d{1,18})";
+    private static final List<Route> ROUTES = List.of(
+            get("runs", RunListResource::list),
+            get("memory", MemoryResource::chart),
+            get(RUN, RunResource::run),
+            get(RUN + "/nodes", NodesResource::nodes),
+            get(RUN + "/lineage", NodesResource::lineage),
+            live(RUN + "/log", LogResource::log),
+            live(RUN + "/artifacts/(\\d{1,9})/([^/]+)", RunResource::artifact),
+            post("runs", ActionsResource::start),
+            post("runs/cancel", ActionsResource::cancel),
+            post("runs/skip", ActionsResource::skip),
+            post("runs/rerun", ActionsResource::rerun),
+            post("runs/retry", ActionsResource::retry),
+            get("backfills", BackfillsResource::list),
+            post("backfills", BackfillsResource::start),
+            post("backfills/cancel", BackfillsResource::cancel),
+            get("jobs", JobsResource::list),
+            post("jobs/pause", JobsResource::pause),
+            post("jobs/resume", JobsResource::resume),
+            live("slots", JobsResource::slots));
+
+    private final Engine engine;
+
+    /** Keeps an ETag from before a restart from matching, as the ledger's revision starts anew. */
+    private final UUID instance = UUID.randomUUID();
+
+    public Api(Engine engine) {
+        this.engine = engine;
+    }
+
+    private static Route get(String path, Resource resource) {
+        return new Route("GET", Pattern.compile(path), resource, true);
+    }
+
+    private static Route live(String path, Resource resource) {
+        return new Route("GET", Pattern.compile(path), resource, false);
+    }
+
+    private static Route post(String path, Resource resource) {
+        return new Route("POST", Pattern.compile(path), resource, false);
+    }
+
+    public ApiResponse handle(ApiRequest request, Viewer viewer, Site site) throws IOException {
+        try {
+            return route(request, viewer, site);
+        } catch (BadInputException e) {
+            return ApiResponse.error(400, e.getMessage());
+        } catch (RefusedException e) {
+            return ApiResponse.error(409, e.getMessage());
+        } catch (ApiException e) {
+            return ApiResponse.error(e.status(), e.getMessage());
+        } catch (LedgerException e) {
+            LOGGER.log(Level.WARNING, "The dbt ledger failed", e);
+            return ApiResponse.error(503, "The ledger cannot be used. Jenkins' log has the cause.");
+        }
+    }
+
+    private ApiResponse route(ApiRequest request, Viewer viewer, Site site) throws IOException {
+        String path = request.path().replaceAll("^/|/$", "");
+        List<String> methods = new ArrayList<>();
+        for (Route route : ROUTES) {
+            Matcher match = route.path().matcher(path);
+            if (match.matches()) {
+                if (route.method().equals(request.method())) {
+                    return answer(route, new Call(engine, site, viewer, request, match.toMatchResult()));
+                }
+                methods.add(route.method());
+            }
+        }
+        throw methods.isEmpty()
+                ? new ApiException(404, "The API has no resource \"%s\".".formatted(path))
+                : new ApiException(405, "\"%s\" takes only %s.".formatted(path, String.join(" and ", methods)));
+    }
+
+    private ApiResponse answer(Route route, Call call) throws IOException {
+        Map<String, String> headers = route.followsLedger() ? Map.of("ETag", etag(call)) : Map.of();
+        if (route.followsLedger() && headers.get("ETag").equals(call.request().ifNoneMatch())) {
+            return new ApiResponse(304, headers, out -> {});
+        }
+        Object value = route.resource().answer(call);
+        return value instanceof ApiResponse response ? response : ApiResponse.json(200, value, headers);
+    }
+
+    private String etag(Call call) {
+        int subject = Objects.hash(
+                instance, call.person(), call.request().path(), call.request().query());
+        return "\"%x-%x-%x\""
+                .formatted(subject, engine.ledger().revision(), call.now().getEpochSecond() / ETAG_SECONDS);
+    }
+}

@@ -1,0 +1,163 @@
+package io.jenkins.plugins.dbt.core.api;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Json;
+import io.jenkins.plugins.dbt.core.Worded;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The named values of a query or a JSON body. An unknown name is refused: passing over a mistyped {@code dryRun} would
+ * start real runs.
+ */
+final class Fields {
+    private static final int MOST_BODY_BYTES = 1 << 20;
+    private static final int MOST_TEXT = 20_000;
+    private static final int MOST_IDS = 10_000;
+    private static final Instant LATEST = Instant.parse("3000-01-01T00:00:00Z");
+
+    private final JsonNode values;
+
+    private Fields(JsonNode values, String... known) {
+        this.values = values;
+        List<String> names = List.of(known);
+        values.fieldNames().forEachRemaining(name -> {
+            if (!names.contains(name)) {
+                throw new BadInputException(
+                        "\"%s\" is unknown here. Use: %s.".formatted(name, String.join(", ", names)));
+            }
+        });
+    }
+
+    /** A repeated name reads as a list with commas. */
+    static Fields ofQuery(@CheckForNull String query, String... known) {
+        Map<String, String> values = Stream.of(
+                        Objects.requireNonNullElse(query, "").split("&"))
+                .filter(pair -> !pair.isEmpty())
+                .map(pair -> pair.split("=", 2))
+                .collect(Collectors.toMap(
+                        pair -> decode(pair[0]),
+                        pair -> pair.length > 1 ? decode(pair[1]) : "",
+                        (a, b) -> a + "," + b));
+        return new Fields(Json.MAPPER.valueToTree(values), known);
+    }
+
+    private static String decode(String text) {
+        try {
+            return URLDecoder.decode(text, StandardCharsets.UTF_8);
+        } catch (IllegalArgumentException e) {
+            throw new BadInputException("\"%s\" is not URL-encoded correctly.".formatted(text));
+        }
+    }
+
+    static Fields ofBody(InputStream body, String... known) throws IOException {
+        byte[] bytes = body.readNBytes(MOST_BODY_BYTES + 1);
+        if (bytes.length > MOST_BODY_BYTES) {
+            throw new ApiException(413, "The request is larger than 1 MB.");
+        }
+        try {
+            JsonNode json = Json.MAPPER
+                    .reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                    .with(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
+                    .readTree(bytes);
+            if (!json.isObject()) {
+                throw new BadInputException("The request must be a JSON object, sent as application/json.");
+            }
+            return new Fields(json, known);
+        } catch (JsonProcessingException e) {
+            throw new BadInputException("The request is not valid JSON: " + e.getOriginalMessage());
+        }
+    }
+
+    /** Blank text counts as absent. */
+    Optional<String> text(String name) {
+        JsonNode value = values.path(name);
+        if (value.isContainerNode()) {
+            throw new BadInputException("\"%s\" must be a single value.".formatted(name));
+        }
+        if (value.asText("").length() > MOST_TEXT) {
+            throw new BadInputException("\"%s\" is longer than 20,000 characters.".formatted(name));
+        }
+        return Optional.of(value.asText("").strip()).filter(text -> !text.isEmpty());
+    }
+
+    String requiredText(String name) {
+        return text(name).orElseThrow(() -> missing(name));
+    }
+
+    boolean flag(String name) {
+        String text = text(name).orElse("false");
+        if (!text.equals("true") && !text.equals("false")) {
+            throw new BadInputException("\"%s\" must be true or false, not \"%s\".".formatted(name, text));
+        }
+        return text.equals("true");
+    }
+
+    Optional<Long> number(String name, long least, long most) {
+        return text(name).map(text -> {
+            if (!text.matches("\\d{1,18}") || Long.parseLong(text) < least || Long.parseLong(text) > most) {
+                String limits = most == Long.MAX_VALUE ? "of at least " + least : "from " + least + " to " + most;
+                throw new BadInputException(
+                        "\"%s\" must be a whole number %s, not \"%s\".".formatted(name, limits, text));
+            }
+            return Long.parseLong(text);
+        });
+    }
+
+    Optional<Instant> instant(String name) {
+        return text(name).map(text -> {
+            try {
+                Instant instant = OffsetDateTime.parse(text).toInstant();
+                if (instant.isBefore(Instant.EPOCH) || instant.isAfter(LATEST)) {
+                    throw new BadInputException("\"%s\" must lie in the years 1970 to 2999.".formatted(name));
+                }
+                return instant;
+            } catch (DateTimeParseException e) {
+                throw new BadInputException(
+                        "\"%s\" must be an instant such as 2027-01-02T03:00:00Z, not \"%s\".".formatted(name, text));
+            }
+        });
+    }
+
+    <E extends Enum<E> & Worded> Optional<E> choice(String name, Class<E> type) {
+        return text(name).map(word -> Worded.parse(type, word, "\"" + name + "\""));
+    }
+
+    /** The run numbers in {@code ids}, each once. */
+    List<Long> ids() {
+        JsonNode ids = values.path("ids");
+        if (!ids.isArray() || ids.isEmpty() || ids.size() > MOST_IDS) {
+            throw new BadInputException("\"ids\" must be a list of 1 to 10,000 run numbers.");
+        }
+        Set<Long> distinct = new LinkedHashSet<>();
+        for (JsonNode id : ids) {
+            if (!id.asText().matches("\\d{1,18}")) {
+                throw new BadInputException("\"ids\" must hold run numbers, not %s.".formatted(id));
+            }
+            distinct.add(id.asLong());
+        }
+        return List.copyOf(distinct);
+    }
+
+    static BadInputException missing(String name) {
+        return new BadInputException("\"%s\" is missing.".formatted(name));
+    }
+}
