@@ -1,0 +1,219 @@
+package io.jenkins.plugins.dbt.job;
+
+import com.cloudbees.plugins.credentials.common.StandardUsernameCredentials;
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import hudson.Extension;
+import hudson.Util;
+import hudson.model.AutoCompletionCandidates;
+import hudson.model.Describable;
+import hudson.model.Descriptor;
+import hudson.model.Item;
+import hudson.model.Job;
+import hudson.model.labels.LabelExpression;
+import hudson.util.FormValidation;
+import hudson.util.ListBoxModel;
+import io.jenkins.plugins.dbt.agent.DbtSetup;
+import io.jenkins.plugins.dbt.agent.GitUrl;
+import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.service.Forms;
+import java.util.ArrayList;
+import java.util.List;
+import org.jenkinsci.plugins.credentialsbinding.MultiBinding;
+import org.jenkinsci.plugins.gitclient.GitClient;
+import org.kohsuke.stapler.AncestorInPath;
+import org.kohsuke.stapler.DataBoundConstructor;
+import org.kohsuke.stapler.DataBoundSetter;
+import org.kohsuke.stapler.QueryParameter;
+import org.kohsuke.stapler.verb.POST;
+
+/** Where the dbt project is, and how to run it. Each optional setting is null when it is not given. */
+public final class Connection implements Describable<Connection> {
+    private final String url;
+    private String branch;
+    private String commit;
+    private String credentialsId;
+    private String projectDir;
+    private String profilesDir;
+    private String profilesCredentialsId;
+    private List<MultiBinding<?>> bindings;
+    private String installation;
+    private String label;
+
+    @DataBoundConstructor
+    public Connection(@CheckForNull String url) {
+        this.url = Util.fixNull(url).strip();
+    }
+
+    /** Gives this connection, unless a build could never use it. */
+    Connection validated() {
+        GitUrl.parse(getUrl());
+        validateCommit(commit);
+        validateFolder(projectDir);
+        setup().validate();
+        return this;
+    }
+
+    private static void validateCommit(@CheckForNull String commit) {
+        if (commit != null && !commit.contains("$") && !commit.matches("\\p{XDigit}{7,64}")) {
+            throw new BadInputException(Messages.Connection_BadCommit(commit));
+        }
+    }
+
+    private static void validateFolder(@CheckForNull String folder) {
+        if (folder != null
+                && (folder.startsWith("/") || List.of(folder.split("/")).contains(".."))) {
+            throw new BadInputException(Messages.Connection_BadFolder(folder));
+        }
+    }
+
+    DbtSetup setup() {
+        return new DbtSetup(projectDir, profilesDir, profilesCredentialsId, installation);
+    }
+
+    public String getUrl() {
+        return Util.fixNull(url);
+    }
+
+    @CheckForNull
+    public String getBranch() {
+        return branch;
+    }
+
+    @DataBoundSetter
+    public void setBranch(@CheckForNull String branch) {
+        this.branch = Util.fixEmptyAndTrim(branch);
+    }
+
+    @CheckForNull
+    public String getCommit() {
+        return commit;
+    }
+
+    @DataBoundSetter
+    public void setCommit(@CheckForNull String commit) {
+        this.commit = Util.fixEmptyAndTrim(commit);
+    }
+
+    @CheckForNull
+    public String getCredentialsId() {
+        return credentialsId;
+    }
+
+    @DataBoundSetter
+    public void setCredentialsId(@CheckForNull String credentialsId) {
+        this.credentialsId = Util.fixEmptyAndTrim(credentialsId);
+    }
+
+    @CheckForNull
+    public String getProjectDir() {
+        return projectDir;
+    }
+
+    @DataBoundSetter
+    public void setProjectDir(@CheckForNull String projectDir) {
+        this.projectDir = Util.fixEmptyAndTrim(projectDir);
+    }
+
+    @CheckForNull
+    public String getProfilesDir() {
+        return profilesDir;
+    }
+
+    @DataBoundSetter
+    public void setProfilesDir(@CheckForNull String profilesDir) {
+        this.profilesDir = Util.fixEmptyAndTrim(profilesDir);
+    }
+
+    @CheckForNull
+    public String getProfilesCredentialsId() {
+        return profilesCredentialsId;
+    }
+
+    @DataBoundSetter
+    public void setProfilesCredentialsId(@CheckForNull String profilesCredentialsId) {
+        this.profilesCredentialsId = Util.fixEmptyAndTrim(profilesCredentialsId);
+    }
+
+    @CheckForNull
+    public String getInstallation() {
+        return installation;
+    }
+
+    @DataBoundSetter
+    public void setInstallation(@CheckForNull String installation) {
+        this.installation = Util.fixEmptyAndTrim(installation);
+    }
+
+    @CheckForNull
+    public String getLabel() {
+        return label;
+    }
+
+    @DataBoundSetter
+    public void setLabel(@CheckForNull String label) {
+        this.label = Util.fixEmptyAndTrim(label);
+    }
+
+    public List<MultiBinding<?>> getBindings() {
+        return bindings == null ? List.of() : List.copyOf(bindings);
+    }
+
+    @DataBoundSetter
+    public void setBindings(@CheckForNull List<MultiBinding<?>> bindings) {
+        this.bindings = bindings == null || bindings.isEmpty() ? null : new ArrayList<>(bindings);
+    }
+
+    @Extension
+    public static final class DescriptorImpl extends Descriptor<Connection> {
+        @POST
+        public FormValidation doCheckUrl(@AncestorInPath Item item, @QueryParameter String value) {
+            return Forms.check(item, () -> GitUrl.parse(Util.fixNull(value).strip()));
+        }
+
+        @POST
+        public FormValidation doCheckCommit(@AncestorInPath Item item, @QueryParameter String value) {
+            return Forms.check(item, () -> validateCommit(Util.fixEmptyAndTrim(value)));
+        }
+
+        @POST
+        public FormValidation doCheckProjectDir(@AncestorInPath Item item, @QueryParameter String value) {
+            return Forms.check(item, () -> validateFolder(Util.fixEmptyAndTrim(value)));
+        }
+
+        @POST
+        public FormValidation doCheckProfilesDir(
+                @AncestorInPath Item item, @QueryParameter String value, @QueryParameter String profilesCredentialsId) {
+            return Forms.check(
+                    item,
+                    new DbtSetup(null, Util.fixEmptyAndTrim(value), Util.fixEmpty(profilesCredentialsId), null)
+                            ::validate);
+        }
+
+        @POST
+        public FormValidation doCheckLabel(@AncestorInPath Job<?, ?> job, @QueryParameter String value) {
+            return Forms.mayConfigure(job) ? LabelExpression.validate(value, job) : FormValidation.ok();
+        }
+
+        @POST
+        public AutoCompletionCandidates doAutoCompleteLabel(@AncestorInPath Item item, @QueryParameter String value) {
+            return Forms.mayConfigure(item) ? LabelExpression.autoComplete(value) : new AutoCompletionCandidates();
+        }
+
+        @POST
+        public ListBoxModel doFillCredentialsIdItems(@AncestorInPath Item item, @QueryParameter String credentialsId) {
+            return Forms.credentials(
+                    item, StandardUsernameCredentials.class, GitClient.CREDENTIALS_MATCHER, credentialsId);
+        }
+
+        @POST
+        public ListBoxModel doFillProfilesCredentialsIdItems(
+                @AncestorInPath Item item, @QueryParameter String profilesCredentialsId) {
+            return Forms.secretFiles(item, profilesCredentialsId);
+        }
+
+        @POST
+        public ListBoxModel doFillInstallationItems(@AncestorInPath Item item, @QueryParameter String installation) {
+            return Forms.installations(item, installation);
+        }
+    }
+}

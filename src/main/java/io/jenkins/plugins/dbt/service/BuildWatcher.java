@@ -1,0 +1,93 @@
+package io.jenkins.plugins.dbt.service;
+
+import edu.umd.cs.findbugs.annotations.NonNull;
+import hudson.AbortException;
+import hudson.Extension;
+import hudson.model.ParametersAction;
+import hudson.model.Result;
+import hudson.model.TaskListener;
+import hudson.model.listeners.RunListener;
+import io.jenkins.plugins.dbt.core.engine.Engine;
+import io.jenkins.plugins.dbt.core.engine.RunLifecycle;
+import io.jenkins.plugins.dbt.core.ledger.RunFinder;
+import io.jenkins.plugins.dbt.core.run.NewRun;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/** Starts and ends runs with their builds. */
+@Extension
+public final class BuildWatcher extends RunListener<hudson.model.Run<?, ?>> {
+
+    @Override
+    public void onStarted(hudson.model.Run<?, ?> build, TaskListener listener) {
+        Optional<RunAction> action = RunAction.on(build);
+        if (action.isPresent()) {
+            Jobs.sync(build.getParent());
+            if (!claim(build, action.get(), DbtService.engine().clock().instant())) {
+                Interruption cause = new Interruption(
+                        Messages.BuildWatcher_Stale(Long.toString(action.get().getRunId())));
+                Optional.ofNullable(build.getExecutor())
+                        .ifPresent(executor -> executor.interrupt(Result.NOT_BUILT, cause));
+            }
+        }
+    }
+
+    private static boolean claim(hudson.model.Run<?, ?> build, RunAction action, Instant at) {
+        Engine engine = DbtService.engine();
+        Map<String, String> parameters = Parameters.publicValues(build.getActions(ParametersAction.class));
+        boolean claimed = engine.lifecycle().start(action.getRunId(), build.getNumber(), parameters, at);
+        if (claimed) {
+            action.claim(engine.ledger().find().existing(action.getRunId()));
+        }
+        return claimed;
+    }
+
+    /** The build's run. A build of a job without a schedule gets one at its first call of dbt. */
+    public static long runOf(hudson.model.Run<?, ?> build) throws IOException {
+        if (adoptIfUnknown(build)) {
+            build.save();
+        }
+        return RunAction.claimedBy(build).orElseThrow(() -> new AbortException(Messages.BuildWatcher_NoRun()));
+    }
+
+    private static synchronized boolean adoptIfUnknown(hudson.model.Run<?, ?> build) {
+        if (RunAction.on(build).isPresent()) {
+            return false;
+        }
+        Engine engine = DbtService.engine();
+        NewRun run = Causes.runFor(Jobs.sync(build.getParent()), build.getAllActions());
+        Instant started =
+                engine.clock().instant().minusMillis(System.currentTimeMillis() - build.getStartTimeInMillis());
+        // In one transaction, so that the reconciler never sees the run as queued.
+        build.addAction(engine.ledger().transaction(() -> {
+            RunAction action = new RunAction(engine.lifecycle().adopt(run, started), true);
+            engine.lifecycle().start(action.getRunId(), build.getNumber(), run.parameters(), started);
+            action.claim(engine.ledger().find().existing(action.getRunId()));
+            return action;
+        }));
+        return true;
+    }
+
+    @Override
+    public void onCompleted(hudson.model.Run<?, ?> build, @NonNull TaskListener listener) {
+        if (RunAction.on(build).isPresent()) {
+            RunAction.claimedBy(build).ifPresent(runId -> finish(build, runId));
+            releaseClaimsOfFinishedRuns();
+        }
+    }
+
+    static void finish(hudson.model.Run<?, ?> build, long runId) {
+        RunLifecycle lifecycle = DbtService.engine().lifecycle();
+        Causes.abortedBy(build).ifPresent(person -> lifecycle.abortedBy(runId, person));
+        lifecycle.finish(runId, Causes.endOf(build));
+    }
+
+    static void releaseClaimsOfFinishedRuns() {
+        RunFinder runs = DbtService.engine().ledger().find();
+        DbtSession.release(claim -> runs.run(claim.runId())
+                .filter(run -> !run.status().isFinished())
+                .isEmpty());
+    }
+}

@@ -1,0 +1,72 @@
+package io.jenkins.plugins.dbt.service;
+
+import hudson.Util;
+import hudson.model.Action;
+import hudson.model.Cause;
+import hudson.model.CauseAction;
+import hudson.model.Result;
+import hudson.model.User;
+import io.jenkins.plugins.dbt.core.engine.BuildEnd;
+import io.jenkins.plugins.dbt.core.run.JobEntry;
+import io.jenkins.plugins.dbt.core.run.NewRun;
+import io.jenkins.plugins.dbt.core.run.RunTrigger;
+import java.util.List;
+import java.util.Optional;
+import jenkins.model.CauseOfInterruption;
+import jenkins.model.InterruptedBuildAction;
+
+/** Reads Jenkins' account of why a build started and how it ended. */
+final class Causes {
+    private Causes() {}
+
+    /** The run for a build that the plugin did not ask for. */
+    static NewRun runFor(JobEntry job, List<? extends Action> actions) {
+        List<Cause> causes = Util.filter(actions, CauseAction.class).stream()
+                .flatMap(action -> action.getCauses().stream())
+                .toList();
+        NewRun run = Util.filter(causes, Cause.UserIdCause.class).stream()
+                .findFirst()
+                .map(cause -> NewRun.of(job, RunTrigger.RUN_NOW, cause.getUserName(), null))
+                .orElseGet(() -> NewRun.of(
+                        job,
+                        RunTrigger.JENKINS,
+                        causes.isEmpty() ? null : causes.get(0).getShortDescription(),
+                        null));
+        return run.withParameters(Parameters.publicValues(actions));
+    }
+
+    static BuildEnd endOf(hudson.model.Run<?, ?> build) {
+        Result result = build.getResult();
+        if (result == null || result.isBetterThan(Result.FAILURE)) {
+            return BuildEnd.SUCCESS;
+        }
+        if (result == Result.FAILURE) {
+            return BuildEnd.failed(Messages.Causes_BuildFailed());
+        }
+        if (DbtService.get().isShuttingDown()) {
+            return BuildEnd.LOST;
+        }
+        // Only a person cancels. An abort with another cause, such as a timeout step or a lost agent, is a failure.
+        List<CauseOfInterruption> causes = interruptions(build);
+        return abortedBy(build)
+                .map(person -> BuildEnd.aborted(Messages.Causes_AbortedBy(person)))
+                .orElseGet(() -> causes.isEmpty()
+                        ? BuildEnd.aborted(Messages.Causes_Aborted())
+                        : BuildEnd.failed(Messages.Causes_Stopped(causes.get(0).getShortDescription())));
+    }
+
+    /** The person who pressed Jenkins' abort button. */
+    static Optional<String> abortedBy(hudson.model.Run<?, ?> build) {
+        return Util.filter(interruptions(build), CauseOfInterruption.UserInterruption.class).stream()
+                .findFirst()
+                .map(cause -> Optional.ofNullable(cause.getUserOrNull())
+                        .map(User::getDisplayName)
+                        .orElse(cause.getUserId()));
+    }
+
+    private static List<CauseOfInterruption> interruptions(hudson.model.Run<?, ?> build) {
+        return build.getActions(InterruptedBuildAction.class).stream()
+                .flatMap(action -> action.getCauses().stream())
+                .toList();
+    }
+}

@@ -1,0 +1,96 @@
+package io.jenkins.plugins.dbt.service;
+
+import com.cloudbees.plugins.credentials.CredentialsMatcher;
+import com.cloudbees.plugins.credentials.CredentialsMatchers;
+import com.cloudbees.plugins.credentials.CredentialsProvider;
+import com.cloudbees.plugins.credentials.common.StandardCredentials;
+import com.cloudbees.plugins.credentials.common.StandardListBoxModel;
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import hudson.Util;
+import hudson.model.Descriptor;
+import hudson.model.Item;
+import hudson.model.Queue;
+import hudson.model.queue.Tasks;
+import hudson.security.ACL;
+import hudson.util.FormValidation;
+import hudson.util.ListBoxModel;
+import io.jenkins.plugins.dbt.agent.DbtInstallation;
+import io.jenkins.plugins.dbt.core.BadInputException;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import jenkins.model.Jenkins;
+import org.jenkinsci.plugins.plaincredentials.FileCredentials;
+
+/** What the plugin's forms share. The core refuses bad input, and this shows its message in the form. */
+public final class Forms {
+    private Forms() {}
+
+    /** Whether the person may configure the item, or Jenkins itself where there is none. */
+    public static boolean mayConfigure(@CheckForNull Item item) {
+        return item == null ? Jenkins.get().hasPermission(Jenkins.MANAGE) : item.hasPermission(Item.CONFIGURE);
+    }
+
+    /** Validates a field as it is typed. A person who only reads the form is told nothing. */
+    public static FormValidation check(@CheckForNull Item item, Runnable validation) {
+        try {
+            if (mayConfigure(item)) {
+                validation.run();
+            }
+            return FormValidation.ok();
+        } catch (BadInputException e) {
+            return FormValidation.error(e.getMessage());
+        }
+    }
+
+    /** Validates on saving. */
+    public static <T> T accept(Supplier<T> value, String field) throws Descriptor.FormException {
+        try {
+            return value.get();
+        } catch (BadInputException e) {
+            throw new Descriptor.FormException(e.getMessage(), field);
+        }
+    }
+
+    public static int wholeNumber(String text, int least, int most, String refusal) {
+        String digits = text.strip();
+        if (!digits.matches("\\d{1,9}") || Integer.parseInt(digits) < least || Integer.parseInt(digits) > most) {
+            throw new BadInputException(refusal);
+        }
+        return Integer.parseInt(digits);
+    }
+
+    /** Keeps the current choice even if it is gone, so that saving the form does not quietly change which dbt runs. */
+    public static ListBoxModel installations(@CheckForNull Item item, @CheckForNull String current) {
+        ListBoxModel choices = new ListBoxModel(new ListBoxModel.Option(Messages.Forms_DbtOnPath(), ""));
+        Stream<String> names = DbtInstallation.configured().stream()
+                .filter(installation -> mayConfigure(item))
+                .map(DbtInstallation::getName);
+        Stream.concat(names, Stream.ofNullable(Util.fixEmpty(current)))
+                .distinct()
+                .forEach(choices::add);
+        return choices;
+    }
+
+    public static ListBoxModel secretFiles(@CheckForNull Item item, String current) {
+        return credentials(item, FileCredentials.class, CredentialsMatchers.always(), current);
+    }
+
+    /** The credentials that the item's builds may use, for a person who may know of them. */
+    public static ListBoxModel credentials(
+            @CheckForNull Item item,
+            Class<? extends StandardCredentials> type,
+            CredentialsMatcher matcher,
+            String current) {
+        StandardListBoxModel choices = new StandardListBoxModel();
+        boolean mayList = item == null
+                ? Jenkins.get().hasPermission(Jenkins.ADMINISTER)
+                : item.hasAnyPermission(Item.EXTENDED_READ, CredentialsProvider.USE_ITEM);
+        choices.includeEmptyValue();
+        if (mayList) {
+            var builder = item instanceof Queue.Task task ? Tasks.getAuthenticationOf2(task) : ACL.SYSTEM2;
+            choices.includeMatchingAs(builder, item, type, List.of(), matcher);
+        }
+        return choices.includeCurrentValue(Util.fixNull(current));
+    }
+}

@@ -1,0 +1,97 @@
+package io.jenkins.plugins.dbt.service;
+
+import hudson.ExtensionList;
+import hudson.Util;
+import hudson.model.Action;
+import hudson.model.CauseAction;
+import hudson.model.Job;
+import hudson.model.Queue;
+import hudson.model.Result;
+import io.jenkins.plugins.dbt.core.engine.Builds;
+import io.jenkins.plugins.dbt.core.run.JobEntry;
+import io.jenkins.plugins.dbt.core.run.Run;
+import io.jenkins.plugins.dbt.core.run.Stop;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import jenkins.model.Jenkins;
+import jenkins.model.ParameterizedJobMixIn;
+import jenkins.model.queue.ItemDeletion;
+
+/** Carries out runs as builds of Jenkins. Called as the system user. */
+final class JenkinsBuilds implements Builds {
+
+    @Override
+    public Optional<String> submit(JobEntry entry, Run run) {
+        Job<?, ?> job = Jobs.find(entry).orElse(null);
+        if (job == null || ItemDeletion.contains(job)) {
+            // The job is being moved or deleted. The ledger is about to hear which, and the reconciler does the rest.
+            return Optional.empty();
+        }
+        List<Action> actions =
+                new ArrayList<>(List.of(new RunAction(run.id(), false), new CauseAction(new RunCause(run))));
+        try {
+            Map<String, String> stored =
+                    DbtService.engine().ledger().find().details(run.id()).parameters();
+            Parameters.restore(job, stored).ifPresent(actions::add);
+        } catch (IllegalArgumentException e) {
+            return Optional.of(Messages.JenkinsBuilds_BadParameter(e.getMessage()));
+        }
+        if (!(job instanceof PlannedJob)) {
+            actions.addAll(pins(entry, run));
+        }
+        if (ParameterizedJobMixIn.scheduleBuild2(job, 0, actions.toArray(Action[]::new)) != null) {
+            return Optional.empty();
+        }
+        Jobs.sync(job);
+        return Optional.of(Messages.JenkinsBuilds_Refused());
+    }
+
+    private static List<Action> pins(JobEntry entry, Run run) {
+        String commit = run.commit();
+        if (commit == null) {
+            return List.of();
+        }
+        Optional<hudson.model.Run<?, ?>> original = Optional.ofNullable(run.rerunOf())
+                .flatMap(DbtService.engine().ledger().find()::run)
+                .flatMap(earlier -> Jobs.findBuild(entry, earlier));
+        return ExtensionList.lookup(CommitPin.class).stream()
+                .flatMap(pin -> pin.actionsFor(commit, original).stream())
+                .toList();
+    }
+
+    @Override
+    public void withdraw(Run run) {
+        Queue queue = Jenkins.get().getQueue();
+        Queue.withLock(
+                () -> Optional.ofNullable(QueueItems.byRun().get(run.id())).ifPresent(queue::cancel));
+    }
+
+    @Override
+    public void interrupt(JobEntry job, Run run) {
+        Stop stop = run.stop();
+        Interruption cause = new Interruption(Util.fixNull(stop == Stop.TIMEOUT ? run.error() : run.reason()));
+        Jobs.findBuild(job, run)
+                .map(hudson.model.Run::getExecutor)
+                .ifPresent(
+                        executor -> executor.interrupt(stop == Stop.TIMEOUT ? Result.FAILURE : Result.ABORTED, cause));
+        // A Pipeline passes on only its first interruption, and a skip may follow a cancel.
+        if (stop == Stop.SKIP) {
+            DbtService.get().sessions().interrupt(run.id());
+        }
+    }
+
+    @Override
+    public boolean discard(JobEntry job, Run run) throws IOException {
+        hudson.model.Run<?, ?> build = Jobs.findBuild(job, run).orElse(null);
+        if (build != null && build.isKeepLog()) {
+            return false;
+        }
+        if (build != null && build.getParent() instanceof PlannedJob) {
+            build.delete();
+        }
+        return true;
+    }
+}

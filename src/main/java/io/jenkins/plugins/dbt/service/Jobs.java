@@ -1,0 +1,95 @@
+package io.jenkins.plugins.dbt.service;
+
+import hudson.Util;
+import hudson.model.Job;
+import hudson.security.ACL;
+import hudson.security.ACLContext;
+import io.jenkins.plugins.dbt.core.run.JobDefinition;
+import io.jenkins.plugins.dbt.core.run.JobEntry;
+import io.jenkins.plugins.dbt.core.run.Run;
+import io.jenkins.plugins.dbt.core.schedule.Schedule;
+import java.util.Optional;
+import jenkins.model.Jenkins;
+import jenkins.model.ParameterizedJobMixIn;
+
+/** Leads from Jenkins' jobs to the ledger's, and back. */
+public final class Jobs {
+    private Jobs() {}
+
+    /** Whether each build of the job is a run. Other jobs get a run only when a build calls dbt. */
+    static boolean isManaged(Job<?, ?> job) {
+        return job instanceof PlannedJob || scheduleOf(job).isPresent();
+    }
+
+    /** Whether the ledger has the job, or should. */
+    public static boolean isKnown(Job<?, ?> job) {
+        return isManaged(job) || JobKeys.find(job).isPresent();
+    }
+
+    /** Tells the ledger how the job is configured now. */
+    public static JobEntry sync(Job<?, ?> job) {
+        boolean disabled = job instanceof ParameterizedJobMixIn.ParameterizedJob<?, ?> task && task.isDisabled();
+        // A copy is neither disabled nor buildable until it is first saved, and has no slots until then.
+        boolean unsavedCopy = !disabled && !job.isBuildable();
+        Optional<PlannedJob> planned =
+                Optional.of(job).filter(PlannedJob.class::isInstance).map(PlannedJob.class::cast);
+        return DbtService.engine()
+                .jobs()
+                .define(new JobDefinition(
+                        ownKey(job),
+                        job.getFullName(),
+                        unsavedCopy ? null : scheduleOf(job).orElse(null),
+                        planned.map(PlannedJob::plan).orElse(null),
+                        planned.map(PlannedJob::timeout).orElse(null),
+                        disabled || unsavedCopy));
+    }
+
+    /** A job's folder that was copied on disk has the key of its original, which keeps it. */
+    private static String ownKey(Job<?, ?> job) {
+        String key = JobKeys.of(job);
+        boolean taken = DbtService.engine()
+                .ledger()
+                .jobs()
+                .withKey(key)
+                .filter(entry -> !entry.name().equals(job.getFullName()))
+                .flatMap(Jobs::findAsSystem)
+                .flatMap(JobKeys::find)
+                .filter(key::equals)
+                .isPresent();
+        return taken ? JobKeys.renew(job) : key;
+    }
+
+    private static Optional<Schedule> scheduleOf(Job<?, ?> job) {
+        if (!(job instanceof ParameterizedJobMixIn.ParameterizedJob<?, ?> task)) {
+            return Optional.empty();
+        }
+        return Util.filter(task.getTriggers().values(), ScheduleSource.class).stream()
+                .flatMap(source -> source.scheduleOf(job).stream())
+                .findFirst();
+    }
+
+    /** The job, if it exists and the current user may read it. */
+    public static Optional<Job<?, ?>> find(JobEntry entry) {
+        try {
+            return entry.deleted()
+                    ? Optional.empty()
+                    : Optional.ofNullable((Job<?, ?>) Jenkins.get().getItemByFullName(entry.name(), Job.class));
+        } catch (org.springframework.security.access.AccessDeniedException onlyDiscoverable) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<Job<?, ?>> findAsSystem(JobEntry entry) {
+        ACLContext system = ACL.as2(ACL.SYSTEM2);
+        try (system) {
+            return find(entry);
+        }
+    }
+
+    /** The run's build, if it still exists and the current user may read it. */
+    public static Optional<hudson.model.Run<?, ?>> findBuild(JobEntry entry, Run run) {
+        return Optional.ofNullable(run.buildNumber())
+                .<hudson.model.Run<?, ?>>flatMap(number -> find(entry).map(job -> job.getBuildByNumber(number)))
+                .filter(build -> RunAction.claimedBy(build).equals(Optional.of(run.id())));
+    }
+}

@@ -1,0 +1,60 @@
+package io.jenkins.plugins.dbt.service;
+
+import hudson.Util;
+import hudson.model.Action;
+import hudson.model.Job;
+import hudson.model.ParameterDefinition;
+import hudson.model.ParameterValue;
+import hudson.model.ParametersAction;
+import hudson.model.ParametersDefinitionProperty;
+import hudson.model.SimpleParameterDefinition;
+import hudson.model.StringParameterValue;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Takes a build's parameters to the ledger, and brings them back for a rerun. */
+final class Parameters {
+    private Parameters() {}
+
+    /** Leaves out passwords and files, which a rerun takes from the job's defaults. */
+    static Map<String, String> publicValues(List<? extends Action> actions) {
+        Map<String, String> values = new TreeMap<>();
+        for (ParametersAction action : Util.filter(actions, ParametersAction.class)) {
+            for (ParameterValue parameter : action.getParameters()) {
+                Object value = parameter.getValue();
+                if (!parameter.isSensitive() && (value instanceof String || value instanceof Boolean)) {
+                    values.put(parameter.getName(), value.toString());
+                }
+            }
+        }
+        return values;
+    }
+
+    /**
+     * The job's parameters, with the given values in place of the defaults.
+     *
+     * @throws IllegalArgumentException if a parameter no longer takes its value
+     */
+    static Optional<ParametersAction> restore(Job<?, ?> job, Map<String, String> stored) {
+        ParametersDefinitionProperty property = job.getProperty(ParametersDefinitionProperty.class);
+        Map<String, ParameterValue> values = new LinkedHashMap<>();
+        stored.forEach((name, value) -> values.put(name, new StringParameterValue(name, value)));
+        for (ParameterDefinition definition :
+                property == null ? List.<ParameterDefinition>of() : property.getParameterDefinitions()) {
+            String name = definition.getName();
+            if (!stored.containsKey(name)) {
+                Optional.ofNullable(definition.getDefaultParameterValue()).ifPresent(value -> values.put(name, value));
+            } else if (definition instanceof SimpleParameterDefinition simple) {
+                values.put(name, simple.createValue(stored.get(name)));
+            }
+        }
+        // The stored ones were the job's own once, so they reach the build even if it no longer declares them.
+        return values.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new ParametersAction(new ArrayList<>(values.values()), stored.keySet()));
+    }
+}

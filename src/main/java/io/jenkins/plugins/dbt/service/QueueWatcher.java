@@ -1,0 +1,67 @@
+package io.jenkins.plugins.dbt.service;
+
+import hudson.Extension;
+import hudson.Util;
+import hudson.model.Action;
+import hudson.model.Job;
+import hudson.model.Queue;
+import hudson.model.queue.QueueListener;
+import io.jenkins.plugins.dbt.core.engine.Engine;
+import io.jenkins.plugins.dbt.core.run.JobEntry;
+import io.jenkins.plugins.dbt.core.run.NewRun;
+import java.util.List;
+import java.util.Optional;
+
+/** Adopts the builds that Jenkins queues by itself, and notices items that leave the queue. Under the queue's lock. */
+@Extension
+public final class QueueWatcher extends QueueListener {
+
+    @Override
+    public void onEnterWaiting(Queue.WaitingItem item) {
+        if (isForeign(item.task, RunAction.on(item).isPresent())) {
+            Engine engine = DbtService.engine();
+            NewRun run = Causes.runFor(Jobs.sync((Job<?, ?>) item.task), item.getAllActions());
+            item.addAction(
+                    new RunAction(engine.lifecycle().adopt(run, engine.clock().instant()), true));
+        }
+    }
+
+    private static boolean isForeign(Queue.Task task, boolean hasRun) {
+        return !hasRun
+                && task instanceof Job<?, ?> job
+                && Jobs.isManaged(job)
+                && DbtService.get().isReady();
+    }
+
+    @Override
+    public void onLeft(Queue.LeftItem item) {
+        RunAction action = RunAction.on(item).orElse(null);
+        if (action == null || !DbtService.get().isReady() || !(item.task instanceof Job<?, ?> job)) {
+            return;
+        }
+        if (!item.isCancelled()) {
+            QueueItems.claimOf(item).ifPresent(DbtService.engine().admission()::tryAcquire);
+        } else if (!jenkins.model.queue.ItemDeletion.contains(job)) {
+            // Disabling a job empties its queue first, and its runs are then to be skipped for that reason.
+            Jobs.sync(job);
+            DbtService.engine().lifecycle().cancelledInQueue(action.getRunId(), People.current());
+        }
+    }
+
+    /** Turns down what other jobs and triggers start while a job is paused, and records it as skipped. */
+    @Extension
+    public static final class Pause extends Queue.QueueDecisionHandler {
+        @Override
+        public boolean shouldSchedule(Queue.Task task, List<Action> actions) {
+            if (!isForeign(task, !Util.filter(actions, RunAction.class).isEmpty())) {
+                return true;
+            }
+            JobEntry job = Jobs.sync((Job<?, ?>) task);
+            NewRun run = Causes.runFor(job, actions);
+            Optional<String> halt =
+                    job.whyHalted().filter(reason -> run.trigger().isAutomatic());
+            halt.ifPresent(reason -> DbtService.engine().lifecycle().decline(run, reason));
+            return halt.isEmpty();
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package io.jenkins.plugins.dbt.web;
+
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import edu.umd.cs.findbugs.annotations.NonNull;
+import edu.umd.cs.findbugs.annotations.SuppressFBWarnings;
+import hudson.Extension;
+import hudson.model.Action;
+import hudson.model.Job;
+import io.jenkins.plugins.dbt.service.Jobs;
+import io.jenkins.plugins.dbt.service.PlannedJob;
+import io.jenkins.plugins.dbt.service.RunAction;
+import java.util.Collection;
+import java.util.List;
+import jenkins.model.TransientActionFactory;
+
+/** The run list of a Pipeline or freestyle job. A dbt job has it on its own page. */
+public final class JobRunsAction implements Action {
+    private final Job<?, ?> job;
+
+    JobRunsAction(Job<?, ?> job) {
+        this.job = job;
+    }
+
+    @SuppressFBWarnings(value = "EI_EXPOSE_REP", justification = "The view shows the job's side panel")
+    public Job<?, ?> getJob() {
+        return job;
+    }
+
+    @Override
+    @CheckForNull
+    public String getIconFileName() {
+        return Jobs.isKnown(job) ? RunAction.ICON : null;
+    }
+
+    @Override
+    public String getDisplayName() {
+        return Messages.Runs_DisplayName();
+    }
+
+    @Override
+    public String getUrlName() {
+        return "dbt";
+    }
+
+    @Extension
+    @SuppressWarnings("rawtypes")
+    public static final class Factory extends TransientActionFactory<Job> {
+        @Override
+        public Class<Job> type() {
+            return Job.class;
+        }
+
+        @Override
+        public Class<JobRunsAction> actionType() {
+            return JobRunsAction.class;
+        }
+
+        @NonNull
+        @Override
+        public Collection<JobRunsAction> createFor(@NonNull Job job) {
+            return job instanceof PlannedJob ? List.of() : List.of(new JobRunsAction(job));
+        }
+    }
+}
