@@ -40,7 +40,7 @@ paths:
             default: id
         - { name: order, in: query, schema: { enum: [asc, desc], default: desc } }
         - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 1000 } }
-        - { name: offset, in: query, schema: { type: integer, minimum: 0, default: 0 } }
+        - { name: offset, in: query, schema: { type: integer, minimum: 0, maximum: 100000, default: 0 } }
       responses:
         "200":
           description: A page of runs.
@@ -236,6 +236,7 @@ paths:
     get:
       operationId: getMemory
       summary: Read the memory of each job over time
+      description: It covers the newest 1,000 runs that the same filters list.
       parameters:
         - $ref: "#/components/parameters/range"
         - $ref: "#/components/parameters/from"
@@ -367,7 +368,8 @@ paths:
         - { name: cron, in: query, required: true, schema: { type: string }, example: "30 2 * * *" }
         - { name: timeZone, in: query, schema: { type: string, default: UTC }, example: Europe/Berlin }
         - { name: after, in: query, description: Now by default., schema: { $ref: "#/components/schemas/Instant" } }
-        - { name: count, in: query, schema: { type: integer, minimum: 1 } }
+        - { name: count, in: query, schema: { type: integer, minimum: 1, maximum: 10000, default: 5 } }
+        - { name: job, in: query, description: The job whose own values `H` stands for., schema: { type: string } }
       responses:
         "200":
           description: The slots, in order.
@@ -601,6 +603,7 @@ components:
         exclude: { type: [string, "null"] }
         selector: { type: [string, "null"] }
         target: { type: [string, "null"] }
+        threads: { type: [integer, "null"] }
         fullRefresh: { type: boolean }
         vars: { type: [string, "null"], description: With the slot's vars. }
         commit: { type: [string, "null"] }

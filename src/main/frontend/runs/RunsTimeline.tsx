@@ -8,6 +8,7 @@ import { TimelineCard } from "../common/timeline/TimelineCard";
 import { MemoryChart } from "./MemoryChart";
 import { SlotChart } from "./SlotChart";
 import { spanOf } from "./slotLanes";
+import { PAGE_SIZE } from "./useRuns";
 import type { View } from "./view";
 
 interface Props {
@@ -21,6 +22,10 @@ export function RunsTimeline({ view, runs, partial }: Props) {
   const [mode, setMode] = useState<"bySlot" | "byTime">("bySlot");
   const now = useNow(view.range === "15m" ? SECOND : 5 * SECOND);
   const span = spanOf(view.range, now);
+  const note =
+    mode === "bySlot"
+      ? partial && t("timeline.partial", count(runs.length))
+      : (partial || runs.length > PAGE_SIZE) && t("memory.partial", count(PAGE_SIZE));
   return (
     <TimelineCard
       controls={
@@ -40,7 +45,7 @@ export function RunsTimeline({ view, runs, partial }: Props) {
       ) : (
         <MemoryChart view={view} span={span} now={now} />
       )}
-      {mode === "bySlot" && partial && <p class="dbt-timeline__note">{t("timeline.partial", count(runs.length))}</p>}
+      {note && <p class="dbt-timeline__note">{note}</p>}
     </TimelineCard>
   );
 }

@@ -5,7 +5,7 @@ import type { RunPage } from "./model";
 import { filterParams, type View } from "./view";
 
 export const POLL_MS = 2000;
-const PAGE_SIZE = 1000;
+export const PAGE_SIZE = 1000;
 
 /** The runs of a view, kept up to date, with as many pages as the reader has asked for. */
 export function useRuns(view: View) {

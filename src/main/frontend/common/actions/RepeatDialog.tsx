@@ -39,7 +39,7 @@ export function RepeatDialog({ action, runs, onDone, onClose }: Props) {
   const [code, setCode] = useState<"same" | "current">("same");
   const ids = runs.map((run) => run.id);
   const request = action === "rerun" ? { ids, code } : { ids };
-  const { data, problem } = useDryRun<{ repeats: Repeat[] }>(`runs/${action}`, request);
+  const { data, problem } = useDryRun<{ repeats: Repeat[] }>(`runs/${action}`, { ids });
 
   async function repeat() {
     const created = (await post<Runs>(`runs/${action}`, request)).runs;
