@@ -15,11 +15,17 @@ public final class DbtCommand implements Serializable {
     @Serial
     private static final long serialVersionUID = 1L;
 
+    private static final int MAX_ARGUMENTS = 200;
+
     private final Subcommand subcommand;
     private final ArrayList<Argument> arguments = new ArrayList<>();
 
     DbtCommand(Subcommand subcommand, List<Argument> arguments) {
         this.subcommand = subcommand;
+        if (arguments.size() > MAX_ARGUMENTS) {
+            throw new BadInputException(
+                    "The command has over " + MAX_ARGUMENTS + " flags. One --select takes many nodes.");
+        }
         arguments.forEach(this::add);
         if (has(Flags.SELECTOR) && (has(Flags.SELECT) || has(Flags.EXCLUDE))) {
             throw new BadInputException("A selector cannot be combined with select or exclude, which dbt would ignore."
@@ -164,7 +170,8 @@ public final class DbtCommand implements Serializable {
         } else {
             List<String> values = new ArrayList<>(adds ? values(flag) : List.of());
             values.addAll(argument.values());
-            arguments.set(earlier, new Argument(flag, values).normalized());
+            Argument joined = new Argument(flag, values);
+            arguments.set(earlier, Flags.MAPS.contains(flag) ? joined.normalized() : joined);
         }
     }
 

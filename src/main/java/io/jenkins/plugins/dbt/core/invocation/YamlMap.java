@@ -1,7 +1,10 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,7 +75,8 @@ final class YamlMap {
     private List<NodeTuple> parse(String text) {
         refuseIf(text.length() > CommandParser.MAX_CHARS);
         // The braces of an unquoted ${NAME} would be syntax to YAML.
-        Node root = YamlNodes.parse(BRACED.matcher(text).replaceAll("\\$\uE000$1\uE001"), "The value of " + flag);
+        String yaml = BRACED.matcher(jsonAsYaml(text)).replaceAll("\\$\uE000$1\uE001");
+        Node root = YamlNodes.parse(yaml, "The value of " + flag);
         if (root instanceof MappingNode map) {
             return map.getValue();
         } else if (root == null) {
@@ -80,6 +84,18 @@ final class YamlMap {
         }
         throw new BadInputException("The value of " + flag + " must be a map, such as {region: eu}, in quotes if it is"
                 + " part of a command.");
+    }
+
+    /** JSON is YAML, except that it may be indented with tabs and may hold characters that YAML takes for line ends. */
+    private static String jsonAsYaml(String text) {
+        String json = text.startsWith("\uFEFF") ? text.substring(1) : text;
+        try {
+            Json.MAPPER.reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(json);
+        } catch (JsonProcessingException e) {
+            return text;
+        }
+        // Valid JSON has no character below a space except between its tokens.
+        return json.chars().mapToObj(c -> c < ' ' ? " " : printable((char) c)).collect(Collectors.joining());
     }
 
     private String entry(NodeTuple entry, int depth) {
@@ -138,14 +154,15 @@ final class YamlMap {
                 case '\n' -> quoted.append("\\n");
                 case '\r' -> quoted.append("\\r");
                 case '\t' -> quoted.append("\\t");
-                default -> quoted.append(isPrintable(c) ? String.valueOf(c) : "\\u%04x".formatted((int) c));
+                default -> quoted.append(printable(c));
             }
         }
         return quoted.append('"').toString();
     }
 
-    private static boolean isPrintable(char c) {
-        return !Character.isISOControl(c) && "\u2028\u2029\uFEFF\uFFFE\uFFFF".indexOf(c) < 0;
+    private static String printable(char c) {
+        boolean asItIs = !Character.isISOControl(c) && "\u2028\u2029\uFEFF\uFFFE\uFFFF".indexOf(c) < 0;
+        return asItIs ? String.valueOf(c) : "\\u%04x".formatted((int) c);
     }
 
     private void refuseIf(boolean tooLarge) {

@@ -181,6 +181,7 @@ class InvokerTest {
         Bench bench = Bench.real(root, Map.of("models/sources.yml", """
                 sources:
                   - name: raw
+                    database: system
                     schema: information_schema
                     config:
                       freshness: {warn_after: {count: 1, period: day}, error_after: {count: 9, period: day}}
@@ -246,6 +247,24 @@ class InvokerTest {
 
         assertThat(result.error()).contains("No greeting for Zoë");
         assertThat(statuses(result)).containsExactly("greet error");
+    }
+
+    @Test
+    void runsPastedLinesThatNameTheirOwnFolders() throws IOException {
+        Bench bench = Bench.real(root, Map.of());
+        RealDbt.project(
+                bench.project.resolve("nested"), Map.of("models/a.sql", "select {{ env_var('COLUMN', 'nope') }}"));
+        String folders = " --project-dir nested --profiles-dir nested --target-path out";
+
+        assertThat(statuses(bench.invoke("dbt run" + folders))).containsExactly("a error");
+        bench.env.put("COLUMN", "1");
+        InvocationResult retried = bench.invoke("dbt retry" + folders);
+
+        assertThat(statuses(retried)).containsExactly("a success");
+        assertThat(retried.artifacts()).contains("run_results.json");
+        assertThat(bench.project.resolve("nested/out/run_results.json")).exists();
+        assertThat(bench.invoke("dbt debug --connection").error()).isNull();
+        assertThat(bench.seen.console()).contains("Connection test");
     }
 
     private static void assertFailsWithoutNodes(InvocationResult result, String cause) {

@@ -70,20 +70,32 @@ class SupervisionTest {
 
     @Test
     void stopsAndMeasuresChildrenInAnotherPidNamespace() throws Exception {
-        String[] unshare = {"unshare", "--user", "--map-root-user", "--pid", "--fork", "--mount-proc"};
-        Process probe = new ProcessBuilder("sh", "-c", String.join(" ", unshare) + " true").start();
-        assumeTrue(probe.waitFor() == 0, "This system does not let users make PID namespaces");
         Bench bench = Bench.scripted(root, """
                 hold='import time; held = b"x" * (100 << 20); time.sleep(3)'
                 python -c "$hold" & python -c "$hold"; wait
                 """ + POLITE);
         bench.env.putAll(RealDbt.env());
-        bench.decorate(unshare);
+        isolate(bench);
 
         InvocationResult result = stopWhenReady(bench);
 
         assertThat(bench.project.resolve("cleaned-up")).exists();
         assertThat(result.peakMemoryBytes()).isBetween(200L << 20, 300L << 20);
+    }
+
+    @Test
+    void saysOutOfMemoryWhenTheControlGroupCountsAKill() throws Exception {
+        Bench bench = Bench.scripted(root, "echo oom_kill 1 >\"$EVENTS\"; kill -9 $$");
+        isolate(bench, "sh", "-ec", """
+                mount -t tmpfs none /sys/fs/cgroup
+                group=/sys/fs/cgroup$(sed -n 's/^0:://p' /proc/self/cgroup)
+                mkdir -p "$group"
+                export EVENTS="$group/memory.events"
+                echo oom_kill 0 >"$EVENTS"
+                exec "$@"
+                """, "sh");
+
+        assertThat(bench.invoke("run").error()).startsWith("dbt ran out of memory");
     }
 
     @Test
@@ -170,6 +182,15 @@ class SupervisionTest {
 
         assertThat(bench.seen.console()).isEqualTo("$a`b`'c\n\uFFFD\nlast\n");
         assertThat(result.error()).startsWith("dbt ended with exit code 3.").endsWith("last");
+    }
+
+    /** Launches with process ids and mounts of its own, as in a container. */
+    private static void isolate(Bench bench, String... inside) throws IOException, InterruptedException {
+        String unshare = "unshare --user --map-root-user --pid --fork --mount-proc";
+        Process probe = new ProcessBuilder("sh", "-c", unshare + " true").start();
+        assumeTrue(probe.waitFor() == 0, "This system does not let users make namespaces");
+        bench.decorate(
+                Stream.concat(Stream.of(unshare.split(" ")), Stream.of(inside)).toArray(String[]::new));
     }
 
     private static InvocationResult stopWhenReady(Bench bench) throws Exception {
