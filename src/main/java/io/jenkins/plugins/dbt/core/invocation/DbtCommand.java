@@ -27,10 +27,7 @@ public final class DbtCommand implements Serializable {
                     "The command has over " + MAX_ARGUMENTS + " flags. One --select takes many nodes.");
         }
         arguments.forEach(this::add);
-        if (has(Flags.SELECTOR) && (has(Flags.SELECT) || has(Flags.EXCLUDE))) {
-            throw new BadInputException("A selector cannot be combined with select or exclude, which dbt would ignore."
-                    + " Use one or the other.");
-        }
+        Flags.refuseConflicts(arguments);
     }
 
     /** Reads a command as it would be typed into a shell, with or without the leading {@code dbt}. */

@@ -1,9 +1,12 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.BadInputException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The flags of dbt that the plugin reads or sets. Any other is passed on with the words that follow it. */
 final class Flags {
@@ -69,6 +72,14 @@ final class Flags {
             case "-r" -> "--record-timing-info";
             default -> flag;
         };
+    }
+
+    static void refuseConflicts(List<Argument> arguments) {
+        Set<String> flags = arguments.stream().map(Argument::flag).collect(Collectors.toSet());
+        if (flags.contains(SELECTOR) && (flags.contains(SELECT) || flags.contains(EXCLUDE))) {
+            throw new BadInputException("A selector cannot be combined with select or exclude, which dbt would ignore."
+                    + " Use one or the other.");
+        }
     }
 
     /** The value that dbt takes from the environment for a flag that is not given. */

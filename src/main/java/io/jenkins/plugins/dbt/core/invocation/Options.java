@@ -30,7 +30,7 @@ public record Options(
             throw new BadInputException(
                     "Threads must be at least 1, not " + threads + ". Leave it empty to use the profile's.");
         }
-        DbtCommand.parse("build").with(arguments());
+        Flags.refuseConflicts(arguments());
     }
 
     List<Argument> arguments() {
@@ -50,7 +50,8 @@ public record Options(
     private static void add(List<Argument> arguments, String flag, @CheckForNull String value) {
         if (value != null && !value.isBlank()) {
             // Indentation has a meaning in YAML.
-            arguments.add(Argument.of(flag, flag.equals(Flags.VARS) ? value : value.strip()));
+            arguments.add(Argument.of(flag, flag.equals(Flags.VARS) ? value : value.strip())
+                    .normalized());
         }
     }
 }

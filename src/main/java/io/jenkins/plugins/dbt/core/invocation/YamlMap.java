@@ -1,10 +1,13 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
 import io.jenkins.plugins.dbt.core.Json;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,16 +89,24 @@ final class YamlMap {
                 + " part of a command.");
     }
 
-    /** JSON is YAML, except that it may be indented with tabs and may hold characters that YAML takes for line ends. */
+    /** Rewrites text that is JSON, whose tabs, escaped slashes and Unicode line ends the YAML reader would misread. */
     private static String jsonAsYaml(String text) {
-        String json = text.startsWith("\uFEFF") ? text.substring(1) : text;
-        try {
-            Json.MAPPER.reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(json);
-        } catch (JsonProcessingException e) {
+        StringBuilder yaml = new StringBuilder();
+        try (JsonParser json = Json.MAPPER.createParser(text.getBytes(UTF_8))) {
+            for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
+                boolean isText = token == JsonToken.FIELD_NAME || token == JsonToken.VALUE_STRING;
+                yaml.append(isText ? quote(json.getText()) : json.getText());
+                if (token == JsonToken.FIELD_NAME) {
+                    yaml.append(": ");
+                } else if (!token.isStructStart() && !json.getParsingContext().inRoot()) {
+                    // YAML allows a comma after the last item too.
+                    yaml.append(", ");
+                }
+            }
+            return yaml.toString();
+        } catch (IOException e) {
             return text;
         }
-        // Valid JSON has no character below a space except between its tokens.
-        return json.chars().mapToObj(c -> c < ' ' ? " " : printable((char) c)).collect(Collectors.joining());
     }
 
     private String entry(NodeTuple entry, int depth) {

@@ -7,6 +7,7 @@ import io.jenkins.plugins.dbt.core.BadInputException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -108,10 +109,19 @@ class DbtCommandTest {
 
     @Test
     void refusesOptionsThatDbtWouldRejectOrIgnore() {
-        assertRefused(new Options("a", null, "b", null, null, null, false)::validate, "cannot be combined");
-        assertRefused(new Options(null, null, null, null, null, 0, false)::validate, "at least 1");
-        assertRefused(new Options(null, null, null, null, "a=1", null, false)::validate, "must be a map");
-        assertRefused(new Options("a --full-refresh", null, null, null, null, null, false)::validate, "not flags");
+        assertRefused(
+                () -> DbtCommand.parse("deps").withDefaults(new Options("a", null, "b", null, null, null, false)),
+                "cannot be combined");
+        assertRefused(
+                () -> DbtCommand.parse("deps").withDefaults(new Options(null, null, null, null, null, 0, false)),
+                "at least 1");
+        assertRefused(
+                () -> DbtCommand.parse("deps").withDefaults(new Options(null, null, null, null, "a=1", null, false)),
+                "must be a map");
+        assertRefused(
+                () -> DbtCommand.parse("deps")
+                        .withDefaults(new Options("a --full-refresh", null, null, null, null, null, false)),
+                "not flags");
     }
 
     @Test
@@ -192,7 +202,7 @@ class DbtCommandTest {
                 .display();
     }
 
-    private static void assertRefused(Runnable action, String cause) {
-        assertThatThrownBy(action::run).isInstanceOf(BadInputException.class).hasMessageContaining(cause);
+    private static void assertRefused(Supplier<?> action, String cause) {
+        assertThatThrownBy(action::get).isInstanceOf(BadInputException.class).hasMessageContaining(cause);
     }
 }

@@ -10,6 +10,7 @@ import io.jenkins.plugins.dbt.core.artifact.Outcome;
 import io.jenkins.plugins.dbt.core.artifact.Totals;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult.Status;
 import io.jenkins.plugins.dbt.core.lineage.Graph;
+import io.jenkins.plugins.dbt.testing.RealDbt;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
