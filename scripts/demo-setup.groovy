@@ -2,6 +2,10 @@
 import hudson.model.AdministrativeMonitor
 import hudson.slaves.DumbSlave
 import hudson.slaves.JNLPLauncher
+import io.jenkins.plugins.dbt.job.Connection
+import io.jenkins.plugins.dbt.job.DbtJob
+import io.jenkins.plugins.dbt.job.Work
+import io.jenkins.plugins.dbt.trigger.DbtScheduleTrigger
 import jenkins.model.Jenkins
 import jenkins.model.JenkinsLocationConfiguration
 
@@ -14,6 +18,28 @@ def agent = new DumbSlave('local', new File(jenkins.rootDir, 'agent').path, new 
 agent.numExecutors = 2
 agent.labelString = 'dbt'
 jenkins.addNode(agent)
+
+def repository = new File(jenkins.rootDir, 'shop').path
+
+def addJob = { String name, String cron, String timeZone, Work work, String description ->
+    def job = jenkins.createProject(DbtJob, name)
+    job.description = description
+    job.connection = new Connection(repository)
+    job.work = work
+    def schedule = new DbtScheduleTrigger(cron)
+    schedule.timeZone = timeZone
+    job.addTrigger(schedule)
+    job.scheduleBuild2(0)
+}
+
+if (jenkins.items.empty) {
+    addJob('shop-every-minute', '* * * * *', 'UTC', new Work('dbt build'),
+        'Builds the whole project. Stop the demo for a few minutes, and this job catches up.')
+    addJob('shop-freshness', '*/15 * * * *', 'UTC', new Work('dbt source freshness'),
+        'Checks when each connector last loaded.')
+    addJob('shop-nightly', '30 2 * * *', 'Europe/Berlin', new Work('dbt build --full-refresh\ndbt docs generate'),
+        'Rebuilds every table, then the documentation.')
+}
 
 // Last, as it tells scripts/demo that all of this worked.
 new File(jenkins.rootDir, 'agent.secret').text = agent.computer.jnlpMac
