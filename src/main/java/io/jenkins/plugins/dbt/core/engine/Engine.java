@@ -30,7 +30,7 @@ public final class Engine {
         scheduler = new Scheduler(ledger, clock, dispatcher);
         stopper = new RunStopper(ledger, clock, dispatcher, scheduler);
         ledger.change(() -> ledger.invocations().running().forEach(invocation -> {
-            InvocationRecorder.abandon(ledger, invocation, InvocationResult.Status.STOPPED, null, clock.instant());
+            InvocationRecorder.abandon(ledger, invocation, InvocationResult.Status.STOPPED, null);
             stopper.noteShutdown(invocation.runId());
         }));
     }

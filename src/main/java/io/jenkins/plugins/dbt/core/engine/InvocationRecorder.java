@@ -15,7 +15,6 @@ import io.jenkins.plugins.dbt.core.run.Stop;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Clock;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,14 +40,13 @@ final class InvocationRecorder implements Observer {
             Ledger ledger,
             Invocation invocation,
             InvocationResult.Status status,
-            @CheckForNull String error,
-            Instant now) {
+            @CheckForNull String error) {
         List<NodeResult> nodes = ledger.invocations().nodes(invocation.id()).stream()
                 .map(NodeResult::abandoned)
                 .toList();
         InvocationResult result = new InvocationResult(
                 status, null, error, nodes, true, null, null, MemoryProfile.EMPTY, null, null, List.of());
-        change(ledger, invocation, () -> ledger.invocations().close(invocation.id(), result, now));
+        change(ledger, invocation, () -> ledger.invocations().close(invocation.id(), result));
     }
 
     /** Does nothing once the invocation is closed, as it is when its build ended before it. */
@@ -78,7 +76,10 @@ final class InvocationRecorder implements Observer {
         change(
                 ledger,
                 invocation,
-                () -> ledger.invocations().progress(invocation.id(), changed, totals, totalNodes, peak));
+                () -> {
+ledger.invocations().setHeard(invocation.id(), clock.instant());
+ledger.invocations().progress(invocation.id(), changed, totals, totalNodes, peak);
+});
     }
 
     @Override
@@ -125,7 +126,7 @@ final class InvocationRecorder implements Observer {
                 ledger.graphs().add(hash, graph);
                 ledger.invocations().setGraph(invocation.id(), hash);
             }
-            ledger.invocations().close(invocation.id(), result, clock.instant());
+            ledger.invocations().close(invocation.id(), result);
         });
     }
 }

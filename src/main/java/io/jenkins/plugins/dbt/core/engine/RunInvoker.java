@@ -84,7 +84,7 @@ public final class RunInvoker {
             return result;
         } catch (IOException e) {
             String error = workspace.masker().mask("The agent was lost while dbt ran: " + e);
-            InvocationRecorder.abandon(ledger, invocation, InvocationResult.Status.FAILED, error, clock.instant());
+            InvocationRecorder.abandon(ledger, invocation, InvocationResult.Status.FAILED, error);
             throw new IOException(error, e);
         }
     }

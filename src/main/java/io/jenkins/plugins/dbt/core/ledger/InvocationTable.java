@@ -42,7 +42,11 @@ public final class InvocationTable {
     }
 
     public void setStarted(long id, Instant time) {
-        database.update("UPDATE invocations SET started_at = ? WHERE id = ?", time, id);
+        database.update("UPDATE invocations SET started_at = ?1, heard_at = ?1 WHERE id = ?2", time, id);
+    }
+
+    public void setHeard(long id, Instant time) {
+        database.update("UPDATE invocations SET heard_at = max(started_at, ?) WHERE id = ?", time, id);
     }
 
     public void setFinished(long id, Instant time) {
@@ -82,16 +86,15 @@ public final class InvocationTable {
                 id);
     }
 
-    public void close(long id, InvocationResult result, Instant now) {
+    public void close(long id, InvocationResult result) {
         database.update(
                 """
-                UPDATE invocations SET status = ?, finished_at = coalesce(finished_at, max(started_at, ?)), exit_code = ?,
+                UPDATE invocations SET status = ?, finished_at = coalesce(finished_at, heard_at), exit_code = ?,
                     dbt_version = ?, built = ?, peak_memory = coalesce(?, peak_memory), error = ?, totals = ?,
                     artifacts = ?, memory = ?, nodes = ?
                 WHERE id = ?
                 """,
                 Invocation.Status.valueOf(result.status().name()),
-                now,
                 result.exitCode(),
                 result.dbtVersion(),
                 result.built(),

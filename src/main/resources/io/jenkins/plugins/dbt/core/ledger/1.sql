@@ -133,6 +133,8 @@ CREATE TABLE invocations (
     dbt_invocation_id TEXT,
     status TEXT NOT NULL,
     started_at INTEGER,
+    -- When dbt last reported, which stands in for the end if a crash leaves that unknown.
+    heard_at INTEGER,
     finished_at INTEGER,
     exit_code INTEGER,
     dbt_version TEXT,
