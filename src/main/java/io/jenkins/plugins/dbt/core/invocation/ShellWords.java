@@ -38,20 +38,22 @@ final class ShellWords {
 
     /** The line, from 1, on which the command that was read last begins. */
     long line() {
-        return 1 + text.chars().limit(commandStart).filter(c -> c == '\n').count();
+        return 1
+                + text.chars().limit(commandStart).filter(ShellWords::isLineEnd).count();
     }
 
     /** The words up to the next line end that is neither quoted nor escaped. A blank line or a comment has none. */
     List<String> next() {
         commandStart = position;
         List<String> words = new ArrayList<>();
-        while (hasNext() && !skip("\n")) {
+        while (hasNext() && !skipLineEnd("")) {
             if (isBlank(text.charAt(position))) {
                 position++;
             } else if (skip("#")) {
-                int end = text.indexOf('\n', position);
-                position = end < 0 ? text.length() : end;
-            } else if (!skip("\\\n")) {
+                while (hasNext() && !isLineEnd(text.charAt(position))) {
+                    position++;
+                }
+            } else if (!skipLineEnd("\\")) {
                 words.add(word());
             }
         }
@@ -60,7 +62,7 @@ final class ShellWords {
 
     private String word() {
         StringBuilder word = new StringBuilder();
-        while (hasNext() && text.charAt(position) != '\n' && !isBlank(text.charAt(position))) {
+        while (hasNext() && !isLineEnd(text.charAt(position)) && !isBlank(text.charAt(position))) {
             char c = text.charAt(position++);
             if (c == '\'' || c == '"') {
                 quoted(c, word);
@@ -94,7 +96,7 @@ final class ShellWords {
         if (!hasNext()) {
             throw new BadInputException("The command ends with a backslash. Remove it, or continue on the next line.");
         }
-        if (!skip("\n")) {
+        if (!skipLineEnd("")) {
             word.append(text.charAt(position++));
         }
     }
@@ -105,8 +107,16 @@ final class ShellWords {
         return found;
     }
 
+    private boolean skipLineEnd(String prefix) {
+        return skip(prefix + "\n") || skip(prefix + "\r");
+    }
+
+    private static boolean isLineEnd(int c) {
+        return c == '\n' || c == '\r';
+    }
+
     /** Takes in the no-break spaces that come with a command copied from a web page. */
     private static boolean isBlank(char c) {
-        return c == '\t' || c == '\r' || Character.isSpaceChar(c);
+        return c == '\t' || Character.isSpaceChar(c);
     }
 }

@@ -77,6 +77,7 @@ class DbtCommandTest {
         assertThat(DbtCommand.parseLines(text))
                 .extracting(DbtCommand::display)
                 .containsExactly("dbt seed", "dbt run --vars '{a: 1, b: 2}'");
+        assertThat(DbtCommand.parseLines(text.replace("\n", ""))).isEqualTo(DbtCommand.parseLines(text));
         assertRefused(() -> DbtCommand.parseLines(text + "dbt biuld"), "Line 7: biuld is not a dbt command");
         assertRefused(() -> DbtCommand.parse(text), "Only one dbt command");
     }
