@@ -8,7 +8,8 @@ info:
     relative to Jenkins' root and has no leading slash.
 
     A caller sees only jobs that they may read. A POST takes JSON, and needs Jenkins' crumb unless it is sent with an
-    API token. A call on several runs changes all of them or none. A GET that gives JSON has an ETag, and answers 304 to a
+    API token. An unknown field in a query or a body is refused.
+    A call on several runs changes all of them or none. A GET that gives JSON has an ETag, and answers 304 to a
     matching If-None-Match.
 servers:
   - url: "{jenkins}/dbt/v1"
@@ -426,7 +427,7 @@ components:
 
   responses:
     Error:
-      description: A 4xx status for a request that is refused, which changes nothing; 503 if the ledger is unavailable.
+      description: A 4xx status for a request that is refused, which changes nothing (409 if a state forbids it); 503 if the ledger is unavailable.
       content:
         application/json:
           schema:
@@ -518,8 +519,9 @@ components:
         timeoutMinutes: { type: [integer, "null"] }
         counts:
           type: object
-          description: The number of nodes with each outcome.
-          propertyNames: { $ref: "#/components/schemas/Outcome" }
+          description: The number of nodes with each outcome, under that outcome's name.
+          properties:
+            rowsAffected: { type: [integer, "null"] }
           additionalProperties: { type: integer }
         phases:
           type: object

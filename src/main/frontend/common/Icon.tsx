@@ -15,6 +15,7 @@ const PATHS = {
   exclamation: `${RING}M12 7.5v5.5M12 16.3v.2`,
   expand: "M14 4h6v6M20 4l-6 6M10 20H4v-6M4 20l6-6",
   forward: `${RING}M8.5 8.7l3.3 3.3-3.3 3.3M13 8.7l3.3 3.3-3.3 3.3`,
+  nodes: "M3 9.5h5v5H3zM16 4h5v5h-5zM16 15h5v5h-5zM8 12h4M16 6.5h-4v11h4",
   pause: "M8.5 5v14M15.5 5v14",
   play: "M7 4.5v15l12.5-7.5z",
   question: `${RING}M9.5 9.7a2.5 2.5 0 1 1 3.6 2.2c-.8.4-1.1.9-1.1 1.6M12 16.6v.2`,

@@ -4,22 +4,21 @@ import { plural, t } from "../common/messages";
 import { Scroller } from "../common/Scroller";
 import { Status } from "../common/Status";
 import { RelativeTime } from "../common/Time";
-import type { Change, NodeResult, RunDetail } from "./model";
+import type { Change, NodeResult } from "./model";
 import { NodeOutput } from "./NodeDialog";
-import { failedNodes } from "./nodes";
 
 /** More failures than these are usually one cause many times over; the table below has them all. */
 const OTHERS_NAMED = 8;
 
 interface Props {
-  run: RunDetail;
-  nodes: NodeResult[];
+  failed: NodeResult[];
+  changes: Change[] | null;
   onOpen: (node: NodeResult) => void;
 }
 
 /** What a person needs first on a failed run: the node, what dbt said, its SQL, and what changed. */
-export function Failure({ run, nodes, onOpen }: Props) {
-  const [first, ...others] = failedNodes(nodes);
+export function Failure({ failed, changes, onOpen }: Props) {
+  const [first, ...others] = failed;
   return (
     <>
       {first && (
@@ -45,7 +44,7 @@ export function Failure({ run, nodes, onOpen }: Props) {
           </div>
         </Card>
       )}
-      {run.changes && <Changes changes={run.changes} />}
+      {changes && <Changes changes={changes} />}
     </>
   );
 }

@@ -31,11 +31,11 @@ export function NodeTable({ run, nodes, problem, onOpen }: Props) {
   );
 
   if (!nodes || nodes.length === 0) {
-    const description = isFinished(run) ? t("nodes.none.finished") : t("nodes.none.unfinished");
+    const description = whyNoNodes(run);
     return (
       <Card title={t("nodes.title")}>
         {nodes ? (
-          <Empty icon="ring" title={t("nodes.none")} description={description} />
+          <Empty icon="nodes" title={t("nodes.none")} description={description} />
         ) : (
           <Pending problem={problem} />
         )}
@@ -79,6 +79,13 @@ export function NodeTable({ run, nodes, problem, onOpen }: Props) {
   );
 }
 
+function whyNoNodes(run: RunDetail): string {
+  if (!isFinished(run)) {
+    return t("nodes.none.unfinished");
+  }
+  return run.invocations.length === 0 ? t("nodes.none.noDbt") : t("nodes.none.finished");
+}
+
 type NodeColumn = Column<NodeResult, NodeSortKey>;
 
 function columns(invocations: Invocation[], onOpen: Props["onOpen"]): NodeColumn[] {
@@ -114,7 +121,7 @@ function columns(invocations: Invocation[], onOpen: Props["onOpen"]): NodeColumn
     ),
     column("time", (node) => duration(node.durationMs), true),
     column("rows", (node) => count(node.rowsAffected), true),
-    column("thread", (node) => <span data-tip={node.thread}>{node.thread ?? UNKNOWN}</span>),
+    column("thread", (node) => <span data-tip={node.thread}>{node.thread?.replace(" (worker)", "") ?? UNKNOWN}</span>),
     column("message", (node) => <span data-tip={node.message}>{node.message}</span>),
   ];
 }

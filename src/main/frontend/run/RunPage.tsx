@@ -13,7 +13,7 @@ import type { NodeResult, RunDetail } from "./model";
 import { NodeDialog } from "./NodeDialog";
 import { NodeTable } from "./NodeTable";
 import { NodeTimeline } from "./NodeTimeline";
-import { nodeKey } from "./nodes";
+import { failedNodes, nodeKey } from "./nodes";
 import { Phases } from "./Phases";
 import { State } from "./State";
 
@@ -39,13 +39,14 @@ export function RunPage({ id }: { id: number }) {
       </>
     );
   }
+  const failed = run.status === "failed" ? failedNodes(nodes ?? []) : [];
   return (
     <>
       <Header title={t("run.name", run.trigger === "manual" ? t("run.manual") : run.job, id)} run={run} />
       <div class="dbt-run">
         <div class="dbt-run__top">
-          <State run={run} />
-          {run.status === "failed" && <Failure run={run} nodes={nodes ?? []} onOpen={open} />}
+          <State run={run} explained={failed[0]?.message ?? null} />
+          {run.status === "failed" && <Failure changes={run.changes} failed={failed} onOpen={open} />}
         </div>
         <div class="dbt-run__facts">
           <Details run={run} />

@@ -8,8 +8,16 @@ import { RelativeTime } from "../common/Time";
 import type { RunDetail } from "./model";
 import { TONES } from "./nodes";
 
+interface Props {
+  run: RunDetail;
+  /** A node's message that the page shows in full, so that the error need not repeat it. */
+  explained: string | null;
+}
+
 /** What the run is doing, or why it ended as it did. */
-export function State({ run }: { run: RunDetail }) {
+export function State({ run, explained }: Props) {
+  const [headline, ...rest] = run.error?.trim().split("\n") ?? [];
+  const detail = rest.join("\n");
   return (
     <>
       {run.status === "scheduled" && run.scheduledFor && (
@@ -35,7 +43,8 @@ export function State({ run }: { run: RunDetail }) {
       )}
       {run.error && (
         <Alert kind="danger" icon="cross">
-          <div class="dbt-error">{run.error}</div>
+          {headline}
+          {detail && !explained?.includes(detail.trim()) && <div class="dbt-error">{detail}</div>}
         </Alert>
       )}
     </>

@@ -22,6 +22,9 @@ export function nodeKey(node: NodeResult): string {
 
 /** dbt reports success for a node that it only compiled, which must not read as built. */
 export function nodeStatus(node: NodeResult, invocations: Invocation[]): { tone: Tone; label: string } {
+  if (node.outcome === "running") {
+    return { tone: "running", label: t("outcome.running") };
+  }
   const built = invocations.find(({ number }) => number === node.invocation)?.built ?? true;
   return node.outcome === "ok" && !built
     ? { tone: "neutral", label: t("node.compiled") }

@@ -16,6 +16,11 @@ function column(by: SortKey, order: "asc" | "desc", cell: RunColumn["cell"], num
   return { name: by, header: t(`field.${by}`), sort: { by, order }, numeric, cell };
 }
 
+/** A run that has not started has nothing to report, which is less than a figure that is unknown. */
+function measured(cell: RunColumn["cell"]): RunColumn["cell"] {
+  return (run) => (run.startedAt === null ? null : cell(run));
+}
+
 /** The eleven columns that describe a run. */
 export function runColumns(): RunColumn[] {
   return [
@@ -32,9 +37,24 @@ export function runColumns(): RunColumn[] {
     column("job", "asc", (run) => <JobCell run={run} />),
     column("command", "asc", (run) => <code data-tip={run.command}>{run.command ?? UNKNOWN}</code>),
     column("status", "asc", (run) => <StatusCell run={run} />),
-    column("duration", "desc", (run) => <RunDuration run={run} />, true),
-    column("peakMemory", "desc", (run) => bytes(run.peakMemoryBytes), true),
-    column("rows", "desc", (run) => count(run.rowsAffected), true),
+    column(
+      "duration",
+      "desc",
+      measured((run) => <RunDuration run={run} />),
+      true,
+    ),
+    column(
+      "peakMemory",
+      "desc",
+      measured((run) => bytes(run.peakMemoryBytes)),
+      true,
+    ),
+    column(
+      "rows",
+      "desc",
+      measured((run) => count(run.rowsAffected)),
+      true,
+    ),
     column("trigger", "asc", (run) => (
       <TwoLines note={run.triggeredBy} tip={run.trigger === "schedule" ? null : lines(trigger(run), run.triggeredBy)}>
         {trigger(run)}
