@@ -17,7 +17,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  */
 public final class Chromium implements BeforeAllCallback, AfterEachCallback {
     /** Long enough for a build with a dbt process on a busy machine. */
-    static final double PATIENCE_MS = 45_000;
+    static final double PATIENCE_MS = 120_000;
 
     private static final List<String> OFFLINE = List.of(
             "--disable-gpu",
@@ -53,7 +53,8 @@ public final class Chromium implements BeforeAllCallback, AfterEachCallback {
     public void afterEach(ExtensionContext context) {
         try {
             if (context.getExecutionException().isPresent()) {
-                tabs.forEach(tab -> tab.screenshot("failed-" + context.getRequiredTestMethod().getName()));
+                tabs.forEach(tab -> tab.screenshot(
+                        "failed-" + context.getRequiredTestMethod().getName()));
             }
             tabs.forEach(Tab::assertNoFaults);
         } finally {

@@ -43,7 +43,8 @@ public final class RunsPage {
 
     /** Waits until exactly these runs are listed, in this order. */
     public void assertLists(long... ids) {
-        assertThat(column("id")).hasText(LongStream.of(ids).mapToObj(id -> "#" + id).toArray(String[]::new));
+        assertThat(column("id"))
+                .hasText(LongStream.of(ids).mapToObj(id -> "#" + id).toArray(String[]::new));
     }
 
     /** The bar above the table, with the count of runs or the selection. */

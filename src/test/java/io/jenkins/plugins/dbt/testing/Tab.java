@@ -154,7 +154,8 @@ public final class Tab {
     }
 
     static Locator byRole(Locator within, AriaRole role, String name) {
-        return within.getByRole(role, new Locator.GetByRoleOptions().setName(name).setExact(true));
+        return within.getByRole(
+                role, new Locator.GetByRoleOptions().setName(name).setExact(true));
     }
 
     private static String read(Path file) {

@@ -83,7 +83,8 @@ class RunListBrowserTest extends BrowserTestBase {
 
         for (String range : List.of("15m", "4h", "1h", "12h", "30d", "24h", "7d")) {
             tab.button(range).click();
-            assertThat(list.summary()).hasText(range.endsWith("d") ? "5 runs" : range.matches("15m|1h") ? "2 runs" : "4 runs");
+            assertThat(list.summary())
+                    .hasText(range.endsWith("d") ? "5 runs" : range.matches("15m|1h") ? "2 runs" : "4 runs");
         }
         tab.audit("list-waiting");
         tab.runs("dbt/").assertLists(next, queued, cancelled, skipped, old);
@@ -94,7 +95,8 @@ class RunListBrowserTest extends BrowserTestBase {
         list.sortBy("Started");
         list.assertLists(old, cancelled);
         Tab colleague = logIn("reader");
-        RunsPage shared = colleague.runs(tab.page().url().substring(jenkins().getURL().toString().length()));
+        RunsPage shared = colleague.runs(
+                tab.page().url().substring(jenkins().getURL().toString().length()));
         shared.assertLists(old, cancelled);
         assertThat(colleague.button("Run now")).isDisabled();
         assertThat(colleague.tooltipOf(colleague.button("Run now"))).containsText("Build");
@@ -104,8 +106,20 @@ class RunListBrowserTest extends BrowserTestBase {
         list.search().fill("smoke");
         list.assertLists(next, queued, skipped);
         list.search().fill("");
-        for (String header : List.of("Scheduled for", "Job", "Command", "Status", "Duration", "Peak memory", "Rows", "Triggered by", "Commit")) {
-            assertThat(tab.page().waitForResponse("**/v1/runs?*", () -> list.sortBy(header)).status()).isIn(200, 304);
+        for (String header : List.of(
+                "Scheduled for",
+                "Job",
+                "Command",
+                "Status",
+                "Duration",
+                "Peak memory",
+                "Rows",
+                "Triggered by",
+                "Commit")) {
+            assertThat(tab.page()
+                            .waitForResponse("**/v1/runs?*", () -> list.sortBy(header))
+                            .status())
+                    .isIn(200, 304);
             assertThat(list.table().locator("th[aria-sort]")).hasText(header);
         }
 
@@ -286,7 +300,11 @@ class RunListBrowserTest extends BrowserTestBase {
     }
 
     private static String minuteAgo(Duration ago) {
-        return Instant.now().minus(ago).truncatedTo(ChronoUnit.MINUTES).toString().substring(0, 16);
+        return Instant.now()
+                .minus(ago)
+                .truncatedTo(ChronoUnit.MINUTES)
+                .toString()
+                .substring(0, 16);
     }
 
     private String midnight(int daysAgo) {

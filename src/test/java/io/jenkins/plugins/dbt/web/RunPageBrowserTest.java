@@ -39,10 +39,12 @@ class RunPageBrowserTest extends BrowserTestBase {
     @Test
     void explainsAFailureAndRepeatsIt() throws Exception {
         DbtJenkins.addAgent(jenkins());
-        GitRepo repository = DbtJenkins.repository(folder, Map.of(
-                "seeds/people.csv", "id\n1\n2\n3\n",
-                "models/orders.sql", "select * from {{ ref('people') }}",
-                "models/revenue.sql", "select * from {{ ref('orders') }}"));
+        GitRepo repository = DbtJenkins.repository(
+                folder,
+                Map.of(
+                        "seeds/people.csv", "id\n1\n2\n3\n",
+                        "models/orders.sql", "select * from {{ ref('people') }}",
+                        "models/revenue.sql", "select * from {{ ref('orders') }}"));
         DbtJenkins.addJob(jenkins(), "shop", repository, new Work("dbt build"));
         Tab tab = logIn("admin");
 
@@ -67,9 +69,12 @@ class RunPageBrowserTest extends BrowserTestBase {
         Download download = tab.page().waitForDownload(tab.link("run_results.json")::click);
         assertThat(download.path()).content().contains("model.shop.revenue");
         tab.link("Build #1").click();
-        assertThat(tab.follow(tab.page().locator("#main-panel a[href*='/dbt/runs/']")::click).id()).isEqualTo(success);
+        assertThat(tab.follow(tab.page().locator("#main-panel a[href*='/dbt/runs/']")::click)
+                        .id())
+                .isEqualTo(success);
 
-        String broken = repository.commit(MARKUP, Map.of("models/orders.sql", "select \"" + MARKUP + "\" from {{ ref('people') }}"));
+        String broken = repository.commit(
+                MARKUP, Map.of("models/orders.sql", "select \"" + MARKUP + "\" from {{ ref('people') }}"));
         long failure = api().runNow("shop");
         tab.run(failure).awaitStatus("failed");
         assertThat(run.fact("Results")).hasText("1 ok · 1 error · 1 skipped");
@@ -123,9 +128,13 @@ class RunPageBrowserTest extends BrowserTestBase {
     void followsALiveRunAndStopsIt() throws Exception {
         DbtJenkins.addAgent(jenkins());
         Path gate = folder.resolve("gate");
-        GitRepo repository = DbtJenkins.repository(folder.resolve("project"), Map.of(
-                "models/first.sql", "{% for i in range(80) %}{{ log('line ' ~ i, info=true) }}{% endfor %} select 1 as id",
-                "models/waiting.py", WAITING_MODEL.formatted(gate)));
+        GitRepo repository = DbtJenkins.repository(
+                folder.resolve("project"),
+                Map.of(
+                        "models/first.sql",
+                        "{% for i in range(80) %}{{ log('line ' ~ i, info=true) }}{% endfor %} select 1 as id",
+                        "models/waiting.py",
+                        WAITING_MODEL.formatted(gate)));
         DbtJenkins.addJob(jenkins(), "shop", repository, new Work("dbt build"));
         Tab tab = logIn("admin");
 
@@ -147,9 +156,12 @@ class RunPageBrowserTest extends BrowserTestBase {
         Files.createFile(gate);
         run.awaitStatus("cancelled");
         assertThat(run.log()).containsText("Finished: ABORTED");
-        assertThat(run.log().evaluate("log => log.scrollTop")).as("the log stays where the reader put it").isEqualTo(0);
+        assertThat(run.log().evaluate("log => log.scrollTop"))
+                .as("the log stays where the reader put it")
+                .isEqualTo(0);
         tab.button("Go to the end").click();
-        Eventually.holds("the end of the log", () -> run.log().evaluate(DISTANCE_TO_END).equals(0));
+        Eventually.holds(
+                "the end of the log", () -> run.log().evaluate(DISTANCE_TO_END).equals(0));
         assertThat(tab.region("History")).containsText("Cancelled by admin");
         tab.audit("run-cancelled");
 
