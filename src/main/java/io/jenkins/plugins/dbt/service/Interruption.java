@@ -10,7 +10,7 @@ public final class Interruption extends CauseOfInterruption {
 
     private final String description;
 
-    Interruption(String description) {
+    public Interruption(String description) {
         this.description = description;
     }
 

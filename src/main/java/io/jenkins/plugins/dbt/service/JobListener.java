@@ -16,7 +16,7 @@ public final class JobListener extends ItemListener {
     /** A change while Jenkins is loading is left to the reconciler, which sees all jobs before the first tick. */
     private static void changed(Object item) {
         if (item instanceof Job<?, ?> job && DbtService.get().isReady() && Jobs.isKnown(job)) {
-            Jobs.sync(job);
+            Jobs.syncSaved(job);
         }
     }
 

@@ -4,6 +4,7 @@ import hudson.Util;
 import hudson.model.Job;
 import hudson.security.ACL;
 import hudson.security.ACLContext;
+import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.run.JobDefinition;
 import io.jenkins.plugins.dbt.core.run.JobEntry;
 import io.jenkins.plugins.dbt.core.run.Run;
@@ -26,8 +27,28 @@ public final class Jobs {
         return isManaged(job) || JobKeys.find(job).isPresent();
     }
 
-    /** Tells the ledger how the job is configured now. */
+    /**
+     * Tells the ledger how the job is configured now. A running Pipeline that declares its triggers removes them first,
+     * and saves the job only when they are back, so until a save its schedule stays.
+     */
     public static JobEntry sync(Job<?, ?> job) {
+        return define(job, scheduleOf(job).or(() -> scheduleWhileBuilding(job)));
+    }
+
+    /** A {@link #sync} for a job that has just been saved, and so is whole. */
+    static void syncSaved(Job<?, ?> job) {
+        define(job, scheduleOf(job));
+    }
+
+    private static Optional<Schedule> scheduleWhileBuilding(Job<?, ?> job) {
+        Ledger ledger = DbtService.engine().ledger();
+        return JobKeys.find(job)
+                .flatMap(ledger.jobs()::withKey)
+                .map(JobEntry::schedule)
+                .filter(schedule -> job.isBuilding());
+    }
+
+    private static JobEntry define(Job<?, ?> job, Optional<Schedule> schedule) {
         boolean disabled = job instanceof ParameterizedJobMixIn.ParameterizedJob<?, ?> task && task.isDisabled();
         // A copy is neither disabled nor buildable until it is first saved, and has no slots until then.
         boolean unsavedCopy = !disabled && !job.isBuildable();
@@ -38,7 +59,7 @@ public final class Jobs {
                 .define(new JobDefinition(
                         ownKey(job),
                         job.getFullName(),
-                        unsavedCopy ? null : scheduleOf(job).orElse(null),
+                        unsavedCopy ? null : schedule.orElse(null),
                         planned.map(PlannedJob::plan).orElse(null),
                         planned.map(PlannedJob::timeout).orElse(null),
                         disabled || unsavedCopy));

@@ -112,7 +112,8 @@ public final class DbtScheduleTrigger extends Trigger<Job<?, ?>> implements Sche
 
     @Override
     public Optional<Schedule> scheduleOf(Job<?, ?> owner) {
-        boolean applies = !Timetable.isBlank(cron) && (allBranches || !SideBranches.contain(owner));
+        boolean applies = !Timetable.isBlank(cron)
+                && SideBranches.whyUnscheduled(owner, allBranches).isEmpty();
         return applies && getProblem() == null ? Optional.of(schedule()) : Optional.empty();
     }
 

@@ -78,6 +78,11 @@ public final class Engine {
         return new Retention(ledger, clock, builds);
     }
 
+    /** Adds to a run that has started what a dbt that something else ran has left. */
+    public RunRecorder recorder(long runId, Host host, Consumer<String> console) {
+        return new RunRecorder(ledger, clock, runId, host, console);
+    }
+
     /** Runs dbt for a run that has started, and writes what dbt says to the console. */
     public RunInvoker invoker(long runId, Host host, Consumer<String> console) {
         return new RunInvoker(ledger, clock, runId, host, console);

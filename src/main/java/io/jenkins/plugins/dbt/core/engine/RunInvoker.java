@@ -76,7 +76,12 @@ public final class RunInvoker {
         Set<String> doneNodes =
                 request.command().canRetry() ? earlier.doneNodes(ledger).orElse(null) : null;
         Request rest = new Request(request.command(), request.window(), request.eventTime(), doneNodes, request.lane());
-        Invocation invocation = ledger.invocations().open(runId, task, command);
+        Invocation invocation = ledger.transaction(() -> {
+            Invocation opened = ledger.invocations().open(runId, task, command);
+            Optional.ofNullable(request.window())
+                    .ifPresent(window -> ledger.invocations().setWindow(opened.id(), window));
+            return opened;
+        });
         InvocationRecorder recorder = new InvocationRecorder(ledger, clock, invocation, console);
         try {
             InvocationResult result = new Invoker(host, workspace, recorder).invoke(rest);

@@ -6,12 +6,14 @@ import io.jenkins.plugins.dbt.core.artifact.NodeResult;
 import io.jenkins.plugins.dbt.core.artifact.Totals;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
 import io.jenkins.plugins.dbt.core.invocation.MemoryProfile;
+import io.jenkins.plugins.dbt.core.invocation.Window;
 import io.jenkins.plugins.dbt.core.run.Invocation;
 import io.jenkins.plugins.dbt.core.run.Invocations;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 
 /** Invocations and their node results: a row for each node while dbt runs, and one compressed value afterwards. */
 public final class InvocationTable {
@@ -60,6 +62,19 @@ public final class InvocationTable {
     public boolean hasDbtInvocation(long runId, String dbtInvocationId) {
         String sql = "SELECT count(*) FROM invocations WHERE run_id = ? AND dbt_invocation_id = ?";
         return database.number(sql, runId, dbtInvocationId) > 0;
+    }
+
+    public void setWindow(long id, Window window) {
+        database.update(
+                "UPDATE invocations SET slot = ?, slot_start = ? WHERE id = ?", window.end(), window.start(), id);
+    }
+
+    /** The window that dbt got as vars, which need not be that of the run. */
+    public Optional<Window> window(long id) {
+        return database.first(
+                "SELECT slot, slot_start FROM invocations WHERE id = ? AND slot IS NOT NULL",
+                row -> new Window(row.instantOrNull("slot_start"), Instant.ofEpochMilli(row.number("slot"))),
+                id);
     }
 
     public void setGraph(long id, String hash) {

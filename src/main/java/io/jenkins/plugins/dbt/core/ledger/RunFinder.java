@@ -109,6 +109,15 @@ public final class RunFinder {
                 """, jobId);
     }
 
+    /** The successful run with the latest slot, of those that left the artifact. */
+    public Optional<Run> lastSuccessWith(long jobId, String artifact) {
+        return one("""
+                INDEXED BY runs_of_slot WHERE job_id = ? AND slot IS NOT NULL AND status = 'success'
+                AND EXISTS (SELECT 1 FROM invocations, json_each(artifacts) WHERE run_id = runs.id AND value = ?)
+                ORDER BY slot DESC, id DESC LIMIT 1
+                """, jobId, artifact);
+    }
+
     /** The job's successful runs that finished last. */
     public List<Run> recentSuccesses(long jobId, int most) {
         return all("""

@@ -131,6 +131,9 @@ CREATE TABLE invocations (
     task TEXT NOT NULL,
     command TEXT NOT NULL,
     dbt_invocation_id TEXT,
+    -- The window that dbt got as vars. One that defers gets its baseline's, and a recorded one has none.
+    slot INTEGER,
+    slot_start INTEGER,
     status TEXT NOT NULL,
     started_at INTEGER,
     -- When dbt last reported, which stands in for the end if a crash leaves that unknown.

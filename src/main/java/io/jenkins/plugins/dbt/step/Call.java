@@ -1,0 +1,103 @@
+package io.jenkins.plugins.dbt.step;
+
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import hudson.FilePath;
+import io.jenkins.plugins.dbt.agent.BuildContext;
+import io.jenkins.plugins.dbt.agent.DbtSetup;
+import io.jenkins.plugins.dbt.core.artifact.NodeResult;
+import io.jenkins.plugins.dbt.core.engine.Admission;
+import io.jenkins.plugins.dbt.core.engine.RunInvoker;
+import io.jenkins.plugins.dbt.core.invocation.DbtCommand;
+import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
+import io.jenkins.plugins.dbt.core.invocation.InvocationResult.Status;
+import io.jenkins.plugins.dbt.core.invocation.Request;
+import io.jenkins.plugins.dbt.core.invocation.Window;
+import io.jenkins.plugins.dbt.core.invocation.Workspace;
+import io.jenkins.plugins.dbt.service.DbtService;
+import io.jenkins.plugins.dbt.service.DbtSession;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+
+/**
+ * What one {@code dbtRun} or one build step is to do. Paths lead from the current directory.
+ *
+ * @param variables expands the references to variables in a value of a command
+ */
+record Call(
+        List<DbtCommand> commands,
+        UnaryOperator<String> variables,
+        boolean eventTime,
+        DbtSetup setup,
+        @CheckForNull String concurrencyGroup,
+        @CheckForNull String deferTo,
+        @CheckForNull String junitXml) {
+
+    /** Runs the commands in order, up to the first that does not succeed. Interrupting the thread stops dbt. */
+    Report run(Place place, long runId) throws IOException, InterruptedException {
+        setup.validate();
+        BuildContext context = place.context();
+        FilePath project = place.resolve(setup.projectDir());
+        if (junitXml != null) {
+            place.resolve(junitXml).delete();
+        }
+        Checkout checkout = Checkout.verify(context, project, runId);
+        Execution execution = new Execution(this, context, runId, " in " + place.nameOf(project), new ArrayList<>());
+        Admission.Claim claim = new Admission.Claim(runId, UUID.randomUUID().toString(), concurrencyGroup);
+        InvocationResult last = DbtSession.run(context, setupAt(place), claim, execution);
+        Report report = new Report(runId, last, execution.nodes());
+        if (last.status() == Status.FAILED) {
+            checkout.noteChanges();
+        }
+        if (junitXml != null && last.status() != Status.STOPPED) {
+            place.resolve(junitXml).write(JUnitXml.of(report), StandardCharsets.UTF_8.name());
+        }
+        return report;
+    }
+
+    private DbtSetup setupAt(Place place) {
+        String profilesDir = setup.profilesDir();
+        return new DbtSetup(
+                place.resolve(setup.projectDir()).getRemote(),
+                profilesDir == null ? null : place.resolve(profilesDir).getRemote(),
+                setup.profilesCredentialsId(),
+                setup.installation());
+    }
+
+    /**
+     * The part that needs dbt.
+     *
+     * @param where ends the name of each task, so that one command is different work in different projects
+     * @param nodes collects the results of all commands
+     */
+    private record Execution(Call call, BuildContext context, long runId, String where, List<NodeResult> nodes)
+            implements DbtSession.Work {
+        @Override
+        public InvocationResult run(RunInvoker invoker, Workspace workspace, int lane)
+                throws IOException, InterruptedException {
+            Window window =
+                    DbtService.engine().ledger().find().existing(runId).window().orElse(null);
+            String deferTo = call.deferTo();
+            String place = workspace.masker().mask(where);
+            Baseline baseline = deferTo == null ? null : Baseline.fetch(deferTo, place, context, workspace, lane);
+            InvocationResult result = InvocationResult.withoutDbt(Status.SUCCESS, null);
+            for (DbtCommand command : call.commands()) {
+                String task = RunInvoker.display(command, workspace.masker()) + place;
+                Request request = new Request(command.expand(call.variables()), window, call.eventTime(), null, lane);
+                result = baseline == null
+                        ? invoker.invoke(task, workspace, request)
+                        : baseline.invoke(invoker, task, workspace, request);
+                if (result.built()) {
+                    nodes.addAll(result.nodes());
+                }
+                if (result.status() != Status.SUCCESS) {
+                    break;
+                }
+            }
+            return result;
+        }
+    }
+}

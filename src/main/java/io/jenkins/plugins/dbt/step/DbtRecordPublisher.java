@@ -1,0 +1,46 @@
+package io.jenkins.plugins.dbt.step;
+
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import hudson.Extension;
+import hudson.Launcher;
+import hudson.model.AbstractBuild;
+import hudson.model.BuildListener;
+import hudson.tasks.Publisher;
+import hudson.tasks.Recorder;
+import java.io.IOException;
+import org.jenkinsci.Symbol;
+import org.kohsuke.stapler.DataBoundConstructor;
+import org.kohsuke.stapler.DataBoundSetter;
+
+/** {@code dbtRecord} as a post-build action, which also runs after a build step has failed. */
+public final class DbtRecordPublisher extends Recorder {
+    private String targetDir = Recording.DEFAULT_FOLDER;
+
+    @DataBoundConstructor
+    public DbtRecordPublisher() {}
+
+    public String getTargetDir() {
+        return Recording.folder(targetDir);
+    }
+
+    @DataBoundSetter
+    public void setTargetDir(@CheckForNull String targetDir) {
+        this.targetDir = Recording.folder(targetDir);
+    }
+
+    @Override
+    public boolean perform(AbstractBuild<?, ?> build, Launcher launcher, BuildListener listener)
+            throws IOException, InterruptedException {
+        Recording.perform(getTargetDir(), build, launcher, listener);
+        return true;
+    }
+
+    @Override
+    public DescriptorImpl getDescriptor() {
+        return (DescriptorImpl) super.getDescriptor();
+    }
+
+    @Extension
+    @Symbol("dbtRecord")
+    public static final class DescriptorImpl extends RecordDescriptor<Publisher> {}
+}
