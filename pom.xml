@@ -242,6 +242,9 @@
             <DBT_SEND_ANONYMOUS_USAGE_STATS>false</DBT_SEND_ANONYMOUS_USAGE_STATS>
             <PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD>1</PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD>
           </environmentVariables>
+          <systemPropertyVariables>
+            <jenkins.test.timeout>600</jenkins.test.timeout>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
       <plugin>

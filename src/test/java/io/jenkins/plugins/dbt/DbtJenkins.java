@@ -8,11 +8,12 @@ import io.jenkins.plugins.dbt.job.Work;
 import io.jenkins.plugins.dbt.testing.ApiClient;
 import io.jenkins.plugins.dbt.testing.GitRepo;
 import io.jenkins.plugins.dbt.testing.RealDbt;
-import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jvnet.hudson.test.JenkinsRule;
+import org.jvnet.hudson.test.SimpleCommandLauncher;
 
 /** Sets up a real Jenkins for a test: an agent with real dbt, jobs, and a client of the API. */
 public final class DbtJenkins {
@@ -20,13 +21,22 @@ public final class DbtJenkins {
 
     private DbtJenkins() {}
 
-    /** Connects an agent with dbt on its PATH, and takes away the controller's executors. */
+    /**
+     * Connects an agent with dbt on its PATH, and takes away the controller's executors. The agent ignores SIGINT, as
+     * one that a script started with {@code &} does.
+     */
     public static DumbSlave addAgent(JenkinsRule jenkins) throws Exception {
         jenkins.jenkins.setNumExecutors(0);
+        Path home = jenkins.jenkins.getRootDir().toPath();
+        Path jar = Files.write(
+                home.resolve("agent.jar"),
+                jenkins.jenkins.getJnlpJars("agent.jar").readFully());
+        Path script = Files.writeString(home.resolve("agent.sh"), """
+                trap '' INT
+                exec '%s/bin/java' -Xmx256m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -jar '%s'
+                """.formatted(System.getProperty("java.home"), jar));
         DumbSlave agent = new DumbSlave(
-                "agent",
-                new File(jenkins.jenkins.getRootDir(), "agent").getPath(),
-                jenkins.createComputerLauncher(null));
+                "agent", home.resolve("agent").toString(), new SimpleCommandLauncher("sh \"" + script + "\""));
         agent.setLabelString(LABEL);
         agent.setNumExecutors(4);
         agent.setRetentionStrategy(hudson.slaves.RetentionStrategy.NOOP);

@@ -1,6 +1,5 @@
 package io.jenkins.plugins.dbt.agent;
 
-import edu.umd.cs.findbugs.annotations.SuppressFBWarnings;
 import hudson.AbortException;
 import hudson.EnvVars;
 import hudson.FilePath;
@@ -33,9 +32,6 @@ import java.util.stream.Stream;
  * @param env with the values that a process is to get, in which a dollar sign is just that
  * @param secrets the values that Jenkins knows to be secret at this place
  */
-@SuppressFBWarnings(
-        value = {"EI_EXPOSE_REP", "EI_EXPOSE_REP2"},
-        justification = "Hands Jenkins' own objects on")
 public record BuildContext(
         Run<?, ?> build,
         FilePath workspace,

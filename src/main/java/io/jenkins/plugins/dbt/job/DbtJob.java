@@ -174,10 +174,12 @@ public final class DbtJob extends Project<DbtJob, DbtBuild> implements TopLevelI
                         .validated(),
                 "connection");
         TriggerDescriptor schedule = getDescriptor().getScheduleDescriptor();
-        schedule.newInstance(request, form.getJSONObject(schedule.getJsonSafeClassName()));
+        Trigger<?> newSchedule = schedule.newInstance(request, form.getJSONObject(schedule.getJsonSafeClassName()));
         super.submit(request, response);
         connection = newConnection;
         work = newWork;
+        // Jenkins takes from the form only the triggers that have a ticked box, and the schedule has none.
+        addTrigger(newSchedule);
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.jenkins.plugins.dbt.service;
 import edu.umd.cs.findbugs.annotations.NonNull;
 import hudson.AbortException;
 import hudson.Extension;
+import hudson.Functions;
 import hudson.model.ParametersAction;
 import hudson.model.Result;
 import hudson.model.TaskListener;
@@ -25,7 +26,9 @@ public final class BuildWatcher extends RunListener<hudson.model.Run<?, ?>> {
         Optional<RunAction> action = RunAction.on(build);
         if (action.isPresent()) {
             Jobs.sync(build.getParent());
-            if (!claim(build, action.get(), DbtService.engine().clock().instant())) {
+            if (claim(build, action.get())) {
+                save(build, listener);
+            } else {
                 Interruption cause = new Interruption(
                         Messages.BuildWatcher_Stale(Long.toString(action.get().getRunId())));
                 Optional.ofNullable(build.getExecutor())
@@ -34,10 +37,24 @@ public final class BuildWatcher extends RunListener<hudson.model.Run<?, ?>> {
         }
     }
 
-    private static boolean claim(hudson.model.Run<?, ?> build, RunAction action, Instant at) {
+    /** Jenkins would first save the build at its end, so a crash would leave the run without its log. */
+    private static void save(hudson.model.Run<?, ?> build, TaskListener listener) {
+        try {
+            build.save();
+        } catch (IOException e) {
+            Functions.printStackTrace(e, listener.getLogger());
+        }
+    }
+
+    private static boolean claim(hudson.model.Run<?, ?> build, RunAction action) {
         Engine engine = DbtService.engine();
         Map<String, String> parameters = Parameters.publicValues(build.getActions(ParametersAction.class));
-        boolean claimed = engine.lifecycle().start(action.getRunId(), build.getNumber(), parameters, at);
+        boolean claimed = engine.lifecycle()
+                .start(
+                        action.getRunId(),
+                        build.getNumber(),
+                        parameters,
+                        engine.clock().instant());
         if (claimed) {
             action.claim(engine.ledger().find().existing(action.getRunId()));
         }

@@ -1,9 +1,11 @@
 package io.jenkins.plugins.dbt.service;
 
 import hudson.Util;
+import hudson.model.AbstractBuild;
 import hudson.model.Action;
 import hudson.model.Cause;
 import hudson.model.CauseAction;
+import hudson.model.Node;
 import hudson.model.Result;
 import hudson.model.User;
 import io.jenkins.plugins.dbt.core.engine.BuildEnd;
@@ -40,11 +42,12 @@ final class Causes {
         if (result == null || result.isBetterThan(Result.FAILURE)) {
             return BuildEnd.SUCCESS;
         }
-        if (result == Result.FAILURE) {
-            return BuildEnd.failed(Messages.Causes_BuildFailed());
-        }
         if (DbtService.get().isShuttingDown()) {
             return BuildEnd.LOST;
+        }
+        if (result == Result.FAILURE) {
+            return BuildEnd.failed(
+                    lostAgent(build).map(Messages::Causes_AgentLost).orElse(Messages.Causes_BuildFailed()));
         }
         // Only a person cancels. An abort with another cause, such as a timeout step or a lost agent, is a failure.
         List<CauseOfInterruption> causes = interruptions(build);
@@ -53,6 +56,14 @@ final class Causes {
                 .orElseGet(() -> causes.isEmpty()
                         ? BuildEnd.aborted(Messages.Causes_Aborted())
                         : BuildEnd.failed(Messages.Causes_Stopped(causes.get(0).getShortDescription())));
+    }
+
+    private static Optional<String> lostAgent(hudson.model.Run<?, ?> build) {
+        return build instanceof AbstractBuild<?, ?> onOneAgent
+                ? Optional.ofNullable(onOneAgent.getBuiltOn())
+                        .filter(agent -> agent.getChannel() == null)
+                        .map(Node::getDisplayName)
+                : Optional.empty();
     }
 
     /** The person who pressed Jenkins' abort button. */

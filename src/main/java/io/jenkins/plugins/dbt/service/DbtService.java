@@ -44,6 +44,9 @@ public final class DbtService {
     private final Sessions sessions = new Sessions();
     private volatile Phase phase = Phase.LOADING;
 
+    /** On SIGTERM the web server stops first, and takes WebSocket agents with it, before Jenkins says a word. */
+    private final Thread onSignal = new Thread(this::shutDown, "dbt shutdown");
+
     @CheckForNull
     private Engine engine;
 
@@ -135,6 +138,7 @@ public final class DbtService {
             Engine opened = open();
             asSystem(() -> reconciler.reconcile(true));
             phase = Phase.READY;
+            Runtime.getRuntime().addShutdownHook(onSignal);
             ticker.start(() -> asSystem(opened::tick));
             Jenkins.get().getQueue().scheduleMaintenance();
         } catch (LedgerException e) {
@@ -156,6 +160,11 @@ public final class DbtService {
     }
 
     private synchronized void close() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(onSignal);
+        } catch (IllegalStateException alreadyRun) {
+            LOGGER.log(Level.FINE, "The JVM is shutting down", alreadyRun);
+        }
         ticker.close();
         if (engine != null) {
             engine.ledger().close();

@@ -2,7 +2,6 @@ package io.jenkins.plugins.dbt.web;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import edu.umd.cs.findbugs.annotations.NonNull;
-import edu.umd.cs.findbugs.annotations.SuppressFBWarnings;
 import hudson.Extension;
 import hudson.model.Action;
 import hudson.model.Job;
@@ -21,7 +20,6 @@ public final class JobRunsAction implements Action {
         this.job = job;
     }
 
-    @SuppressFBWarnings(value = "EI_EXPOSE_REP", justification = "The view shows the job's side panel")
     public Job<?, ?> getJob() {
         return job;
     }

@@ -3,7 +3,10 @@ package io.jenkins.plugins.dbt.testing;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
@@ -49,6 +52,32 @@ public final class Postgres implements BeforeAllCallback, AfterAllCallback {
                     dev: {type: postgres, host: 127.0.0.1, port: PORT, user: dbt, password: unchecked,
                           dbname: postgres, schema: public, threads: 2}
                 """.replace("PORT", Integer.toString(port));
+    }
+
+    /** The files of a project whose models run in the order first, sleeps (for 300 s) and last. */
+    public Map<String, String> sleepingProject() {
+        return Map.of(
+                "profiles.yml", profiles(),
+                "dbt_project.yml", "{name: shop, profile: shop, models: {+materialized: table}}",
+                "models/first.sql", "select 1 as id",
+                "models/sleeps.sql", "select pg_sleep(300)::text as slept from {{ ref('first') }}",
+                "models/last.sql", "select * from {{ ref('sleeps') }}");
+    }
+
+    /** The dbt processes whose project points at this server, whoever their parent is by now. */
+    public List<ProcessHandle> dbtProcesses() {
+        return ProcessHandle.allProcesses()
+                .filter(process -> process.info().commandLine().orElse("").contains("bin/dbt "))
+                .filter(process -> pointsHere(Path.of("/proc", Long.toString(process.pid()), "cwd", "profiles.yml")))
+                .toList();
+    }
+
+    private boolean pointsHere(Path profiles) {
+        try {
+            return Files.readString(profiles).equals(profiles());
+        } catch (IOException goneOrAnotherProject) {
+            return false;
+        }
     }
 
     /** The rows of a query, each with its columns joined by {@code |}. */

@@ -37,10 +37,7 @@ final class InvocationRecorder implements Observer {
 
     /** Closes an invocation that will give no result, with the nodes that it had reported. */
     static void abandon(
-            Ledger ledger,
-            Invocation invocation,
-            InvocationResult.Status status,
-            @CheckForNull String error) {
+            Ledger ledger, Invocation invocation, InvocationResult.Status status, @CheckForNull String error) {
         List<NodeResult> nodes = ledger.invocations().nodes(invocation.id()).stream()
                 .map(NodeResult::abandoned)
                 .toList();
@@ -73,13 +70,10 @@ final class InvocationRecorder implements Observer {
     public void progress(List<NodeResult> changed, @CheckForNull Integer totalNodes, @CheckForNull Long peak) {
         changed.forEach(node -> nodes.put(node.id(), node));
         Totals totals = Totals.of(nodes.values());
-        change(
-                ledger,
-                invocation,
-                () -> {
-ledger.invocations().setHeard(invocation.id(), clock.instant());
-ledger.invocations().progress(invocation.id(), changed, totals, totalNodes, peak);
-});
+        change(ledger, invocation, () -> {
+            ledger.invocations().setHeard(invocation.id(), clock.instant());
+            ledger.invocations().progress(invocation.id(), changed, totals, totalNodes, peak);
+        });
     }
 
     @Override

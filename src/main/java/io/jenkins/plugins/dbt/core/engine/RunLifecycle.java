@@ -85,8 +85,7 @@ public final class RunLifecycle {
             Instant now = clock.instant();
             ledger.invocations().of(runId).all().stream()
                     .filter(invocation -> invocation.status() == Invocation.Status.RUNNING)
-                    .forEach(open ->
-                            InvocationRecorder.abandon(ledger, open, InvocationResult.Status.STOPPED, null));
+                    .forEach(open -> InvocationRecorder.abandon(ledger, open, InvocationResult.Status.STOPPED, null));
             BuildEnd verdict = Optional.ofNullable(run.stop())
                     .map(stop -> new BuildEnd(stop.status(), null))
                     .or(() -> dbtFailure(runId, end))

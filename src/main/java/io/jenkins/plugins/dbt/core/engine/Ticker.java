@@ -31,10 +31,15 @@ public final class Ticker implements Executor, AutoCloseable {
         });
         thread.setRejectedExecutionHandler(new ScheduledThreadPoolExecutor.DiscardPolicy());
         thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
-        thread.submit(() -> {
+        thread.execute(this::awaitStart);
+    }
+
+    private void awaitStart() {
+        try {
             started.await();
-            return null;
-        });
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     public void start(Runnable tick) {

@@ -61,10 +61,10 @@ final class Database implements AutoCloseable {
         T result;
         lock.lock();
         try {
+            afterCommit.clear();
             result = commitOrRollBack(work);
             followUps = List.copyOf(afterCommit);
         } finally {
-            afterCommit.clear();
             lock.unlock();
         }
         followUps.forEach(Runnable::run);
@@ -136,7 +136,6 @@ final class Database implements AutoCloseable {
     }
 
     /** Runs statements that take no values. */
-    @SuppressFBWarnings(value = "SQL_INJECTION_JDBC", justification = "The SQL is this package's own")
     void script(String sql) {
         locked(() -> {
             try (Statement statement = connection.createStatement()) {
@@ -145,7 +144,9 @@ final class Database implements AutoCloseable {
         });
     }
 
-    @SuppressFBWarnings(value = "SQL_INJECTION_JDBC", justification = "The SQL is this package's own")
+    @SuppressFBWarnings(
+            value = "OBL_UNSATISFIED_OBLIGATION_EXCEPTION_EDGE",
+            justification = "They close with the connection")
     private PreparedStatement prepare(String sql, Object... values) throws SQLException {
         PreparedStatement statement = statements.get(sql);
         if (statement == null) {

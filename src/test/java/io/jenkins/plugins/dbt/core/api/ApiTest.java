@@ -162,13 +162,15 @@ class ApiTest extends WithRig implements Site {
 
         assertThat(get("runs/" + first).get("phases"))
                 .hasToString("{\"waitingMs\":3600000,\"preparingMs\":60000,\"dbtMs\":240000}");
-        assertThat(get("runs/" + rig().start()).at("/progress/estimatedEnd").asText()).isEqualTo("2027-01-02T02:10:00Z");
+        assertThat(get("runs/" + rig().start()).at("/progress/estimatedEnd").asText())
+                .isEqualTo("2027-01-02T02:10:00Z");
     }
 
     @Test
     void anUnchangedListIsNotSentAgain() throws IOException {
         Api api = new Api(engine());
-        Function<String, ApiRequest> request = etag -> new ApiRequest("GET", "runs", null, InputStream.nullInputStream(), etag);
+        Function<String, ApiRequest> request =
+                etag -> new ApiRequest("GET", "runs", null, InputStream.nullInputStream(), etag);
         String etag = api.handle(request.apply(null), viewer, this).headers().get("ETag");
 
         engine().tick();
@@ -180,7 +182,8 @@ class ApiTest extends WithRig implements Site {
     @Test
     void aLongLogComesInWholeLinesWithNothingLostBetweenThem() throws IOException {
         rig().job("a", "0 * * * *");
-        IntStream.range(0, 150_000).forEach(line -> logText.append("größe ").append(line).append('\n'));
+        IntStream.range(0, 150_000)
+                .forEach(line -> logText.append("größe ").append(line).append('\n'));
 
         StringBuilder read = new StringBuilder();
         JsonNode piece = get("runs/1/log?start=0");

@@ -24,14 +24,20 @@ class AdmissionTest {
 
         assertThat(admission.tryAcquire(claim(1, "a", null))).isTrue();
         assertThat(admission.tryAcquire(claim(1, "b", null))).isTrue();
-        assertThat(admission.obstacle(claim(2, "a", null), List.of())).get().asString().contains("at most 1");
+        assertThat(admission.obstacle(claim(2, "a", null), List.of()))
+                .get()
+                .asString()
+                .contains("at most 1");
     }
 
     @Test
     void aGroupAdmitsOneClaimAlsoAmongThoseAboutToStart() {
         List<Admission.Claim> starting = List.of(claim(1, "a", "snapshots"));
 
-        assertThat(admission.obstacle(claim(2, "a", "snapshots"), starting)).get().asString().contains("snapshots");
+        assertThat(admission.obstacle(claim(2, "a", "snapshots"), starting))
+                .get()
+                .asString()
+                .contains("snapshots");
         assertThat(admission.obstacle(claim(2, "a", "other"), starting)).isEmpty();
         assertThat(admission.obstacle(claim(1, "a", "snapshots"), starting)).isEmpty();
     }

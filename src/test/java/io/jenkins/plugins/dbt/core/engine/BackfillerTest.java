@@ -31,21 +31,25 @@ class BackfillerTest extends WithRig {
 
         Backfiller.Choice choice = engine().backfiller().start(range, "me");
 
-        assertThat(choice.slots()).containsExactlyElementsOf(Stream.of(hours.split(" ")).map(hour -> at(hour + ":00")).toList());
+        assertThat(choice.slots())
+                .containsExactlyElementsOf(Stream.of(hours.split(" "))
+                        .map(hour -> at(hour + ":00"))
+                        .toList());
         assertThat(choice.passedOver()).isEqualTo(5 - choice.slots().size());
         assertThat(engine().backfiller().start(range, "me").slots()).isEmpty();
     }
 
     @Test
     void adjacentSlotsLeaveNoGapAndOneCallCancelsTheRest() {
-        Backfiller.Choice choice =
-                engine().backfiller().start(range("2026-05-01T00:00:00Z", "2026-05-01T05:00:00Z", Backfiller.Reprocess.NONE), "me");
+        Backfiller.Choice choice = engine().backfiller()
+                .start(range("2026-05-01T00:00:00Z", "2026-05-01T05:00:00Z", Backfiller.Reprocess.NONE), "me");
         rig().build(BuildEnd.SUCCESS);
         long running = rig().start();
 
         engine().stopper().cancelBackfill(Objects.requireNonNull(choice.id()), "me");
 
-        assertThat(rig().runs()).allMatch(run -> run.slotStart().plusSeconds(3600).equals(run.slot()));
+        assertThat(rig().runs())
+                .allMatch(run -> run.slotStart().plusSeconds(3600).equals(run.slot()));
         assertThat(rig().runs(RunStatus.CANCELLED)).hasSize(3);
         assertThat(rig().interrupted()).containsExactly(running);
     }
@@ -76,7 +80,8 @@ class BackfillerTest extends WithRig {
         assertThat(engine().retention().removeOlderThan(Duration.ofHours(1))).isZero();
         assertThat(engine().retention().removeOlderThan(Duration.ofMinutes(30))).isEqualTo(6);
 
-        assertThat(rig().story()).containsExactly("05:00 schedule success", "07:00 schedule success", "09:00 schedule scheduled");
+        assertThat(rig().story())
+                .containsExactly("05:00 schedule success", "07:00 schedule success", "09:00 schedule scheduled");
         assertThat(engine().backfiller().preview(range).slots()).containsExactly(at("04:00"), at("08:00"));
     }
 }

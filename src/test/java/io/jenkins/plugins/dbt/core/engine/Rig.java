@@ -94,7 +94,9 @@ public final class Rig implements Builds, AutoCloseable {
     }
 
     public long job(String name, @CheckForNull Schedule schedule, @CheckForNull Plan plan) {
-        return engine.jobs().define(new JobDefinition(name, name, schedule, plan, null, false)).id();
+        return engine.jobs()
+                .define(new JobDefinition(name, name, schedule, plan, null, false))
+                .id();
     }
 
     public Run run(long id) {
@@ -161,7 +163,7 @@ public final class Rig implements Builds, AutoCloseable {
         recorder.started();
         clock.set(at(until).toString());
         recorder.finished();
-String error = status == InvocationResult.Status.FAILED ? task + " broke" : null;
+        String error = status == InvocationResult.Status.FAILED ? task + " broke" : null;
         recorder.close(new InvocationResult(
                 status, 0, error, List.of(nodes), true, "1.11.7", 1000L, MemoryProfile.EMPTY, null, null, List.of()));
     }

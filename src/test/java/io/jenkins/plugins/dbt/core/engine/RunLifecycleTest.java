@@ -67,7 +67,13 @@ class RunLifecycleTest extends WithRig {
     @Test
     void theLastAttemptAtEachCommandDecides() {
         long healed = startRun();
-        rig().invoke(healed, "build", "00:31", FAILED, node("model.p.a", "success", 5L), node("model.p.b", "error", null));
+        rig().invoke(
+                        healed,
+                        "build",
+                        "00:31",
+                        FAILED,
+                        node("model.p.a", "success", 5L),
+                        node("model.p.b", "error", null));
         rig().invoke(healed, "build", "00:33", SUCCESS, node("model.p.a", "success", 5L), node("test.p.t", "warn", 1L));
         engine().lifecycle().finish(healed, BuildEnd.SUCCESS);
         long ignored = startRun();
@@ -92,7 +98,9 @@ class RunLifecycleTest extends WithRig {
         engine().stopper().skip(List.of(id), "ops");
         rig().restartAt("00:40");
 
-        assertThat(rig().run(id)).extracting(Run::status, Run::reason).containsExactly(RunStatus.SKIPPED, "Skipped by ops.");
+        assertThat(rig().run(id))
+                .extracting(Run::status, Run::reason)
+                .containsExactly(RunStatus.SKIPPED, "Skipped by ops.");
     }
 
     @Test
@@ -140,12 +148,18 @@ class RunLifecycleTest extends WithRig {
         rig().runUntil("02:00");
         long original = rig().build(BuildEnd.SUCCESS);
         rig().ledger().runs().setCommit(original, "abc");
-        long same = engine().starter().rerun(List.of(original), RunStarter.Code.SAME, "me").get(0);
-        long current = engine().starter().rerun(List.of(original), RunStarter.Code.CURRENT, "me").get(0);
+        long same = engine().starter()
+                .rerun(List.of(original), RunStarter.Code.SAME, "me")
+                .get(0);
+        long current = engine().starter()
+                .rerun(List.of(original), RunStarter.Code.CURRENT, "me")
+                .get(0);
 
         rig().job("a", hourly, new Plan("dbt test", Options.NONE, false));
 
-        assertThat(rig().runs()).extracting(Run::command).containsExactly("dbt build", "dbt test", "dbt test", "dbt build", "dbt build");
+        assertThat(rig().runs())
+                .extracting(Run::command)
+                .containsExactly("dbt build", "dbt test", "dbt test", "dbt build", "dbt build");
         assertThat(rig().run(same).commit()).isEqualTo("abc");
         assertThat(rig().run(current).commit()).isNull();
         assertThat(rig().run(same).window()).isEqualTo(rig().run(original).window());
@@ -155,19 +169,35 @@ class RunLifecycleTest extends WithRig {
     void aRetryOfARetryBuildsOnAllEarlierAttempts() {
         long first = startRun();
         rig().invoke(first, "seed", "00:31", SUCCESS);
-        rig().invoke(first, "build", "00:32", FAILED, node("model.p.a", "success", null), node("model.p.b", "error", null));
+        rig().invoke(
+                        first,
+                        "build",
+                        "00:32",
+                        FAILED,
+                        node("model.p.a", "success", null),
+                        node("model.p.b", "error", null));
         engine().lifecycle().finish(first, BuildEnd.SUCCESS);
         engine().starter().retry(List.of(first), "me");
         long second = rig().start();
-        rig().invoke(second, "build", "00:33", FAILED, node("model.p.b", "success", null), node("model.p.c", "skipped", null));
+        rig().invoke(
+                        second,
+                        "build",
+                        "00:33",
+                        FAILED,
+                        node("model.p.b", "success", null),
+                        node("model.p.c", "skipped", null));
         engine().lifecycle().finish(second, BuildEnd.SUCCESS);
 
         Run third = rig().run(engine().starter().retry(List.of(second), "me").get(0));
-        Run rerun = rig().run(engine().starter().rerun(List.of(second), RunStarter.Code.SAME, "me").get(0));
+        Run rerun = rig().run(engine().starter()
+                .rerun(List.of(second), RunStarter.Code.SAME, "me")
+                .get(0));
 
-        assertThat(EarlierAttempts.of(rig().ledger(), third, "seed").succeededIn()).contains(first);
+        assertThat(EarlierAttempts.of(rig().ledger(), third, "seed").succeededIn())
+                .contains(first);
         assertThat(EarlierAttempts.of(rig().ledger(), third, "build").doneNodes(rig().ledger()))
                 .contains(Set.of("model.p.a", "model.p.b"));
-        assertThat(EarlierAttempts.of(rig().ledger(), rerun, "build").invocations()).isEmpty();
+        assertThat(EarlierAttempts.of(rig().ledger(), rerun, "build").invocations())
+                .isEmpty();
     }
 }

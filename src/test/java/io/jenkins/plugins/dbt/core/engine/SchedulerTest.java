@@ -124,14 +124,21 @@ class SchedulerTest extends WithRig {
 
         rig().runUntil("02:00");
 
-        assertThat(rig().runs(RunStatus.SKIPPED)).singleElement().extracting(Run::reason).asString().contains("#" + slow);
+        assertThat(rig().runs(RunStatus.SKIPPED))
+                .singleElement()
+                .extracting(Run::reason)
+                .asString()
+                .contains("#" + slow);
     }
 
     @Test
     void slotsWaitBehindABackfillEvenWithOverlapSkipAndThenGoFirst() {
         long job = job(HOURLY, CatchUp.ALL, Overlap.SKIP);
         engine().backfiller()
-                .start(new Backfiller.Range(job, at("2027-01-01T01:00:00Z"), at("2027-01-01T03:00:00Z"), Backfiller.Reprocess.NONE), "me");
+                .start(
+                        new Backfiller.Range(
+                                job, at("2027-01-01T01:00:00Z"), at("2027-01-01T03:00:00Z"), Backfiller.Reprocess.NONE),
+                        "me");
         long slow = rig().start();
 
         rig().runUntil("02:00");
@@ -150,7 +157,9 @@ class SchedulerTest extends WithRig {
         engine().jobs().resume(job);
 
         assertThat(rig().queue()).isEmpty();
-        assertThat(rig().runs(RunStatus.SKIPPED)).hasSize(5).allMatch(run -> run.reason().contains("paused by ops"));
+        assertThat(rig().runs(RunStatus.SKIPPED))
+                .hasSize(5)
+                .allMatch(run -> run.reason().contains("paused by ops"));
         assertThat(rig().story()).last().isEqualTo("06:00 schedule scheduled");
     }
 
@@ -176,7 +185,8 @@ class SchedulerTest extends WithRig {
         rig().start();
         rig().runUntil("06:40");
 
-        engine().stopper().skip(rig().runs(RunStatus.QUEUED).stream().map(Run::id).toList(), "ops");
+        engine().stopper()
+                .skip(rig().runs(RunStatus.QUEUED).stream().map(Run::id).toList(), "ops");
         rig().restartAt("06:45");
 
         assertThat(rig().runs(RunStatus.SKIPPED)).hasSize(36);

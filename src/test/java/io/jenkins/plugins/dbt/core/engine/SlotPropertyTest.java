@@ -54,20 +54,22 @@ class SlotPropertyTest {
             for (int i = 0; i < history.size(); i++) {
                 apply(history.get(i), i, rig, job);
                 latest = rig.now().isAfter(latest) ? rig.now() : latest;
-                assertThat(rig.queue().size() + rig.runs(RunStatus.RUNNING).size()).isLessThanOrEqualTo(1);
+                assertThat(rig.queue().size() + rig.runs(RunStatus.RUNNING).size())
+                        .isLessThanOrEqualTo(1);
             }
             rig.restartAt(latest.toString());
             rig.drain();
 
             Instant end = latest;
             assertThat(rig.runs().stream()
-                            .filter(run -> run.trigger() != RunTrigger.RUN_NOW && !run.slot().isAfter(end)))
+                            .filter(run -> run.trigger() != RunTrigger.RUN_NOW
+                                    && !run.slot().isAfter(end)))
                     .allMatch(run -> run.status().isFinished())
                     .allMatch(run -> run.status() != RunStatus.SKIPPED || run.reason() != null)
                     .extracting(Run::slot)
-                    .containsExactlyInAnyOrderElementsOf(
-                            Stream.iterate(born.plusSeconds(600), slot -> !slot.isAfter(end), slot -> slot.plusSeconds(600))
-                                    .toList());
+                    .containsExactlyInAnyOrderElementsOf(Stream.iterate(
+                                    born.plusSeconds(600), slot -> !slot.isAfter(end), slot -> slot.plusSeconds(600))
+                            .toList());
         }
     }
 
@@ -79,16 +81,21 @@ class SlotPropertyTest {
             case CLOCK_BACK -> rig.jumpTo(rig.now().minusSeconds(1500).toString());
             case CRASH -> rig.restartAt(rig.now().plusSeconds(1900).toString());
             case START -> rig.queue().forEach(id -> rig.start());
-            case FINISH -> rig.runs(RunStatus.RUNNING).forEach(run -> engine.lifecycle().finish(run.id(), BuildEnd.SUCCESS));
+            case FINISH ->
+                rig.runs(RunStatus.RUNNING).forEach(run -> engine.lifecycle().finish(run.id(), BuildEnd.SUCCESS));
             case PAUSE -> engine.jobs().pause(job, "ops");
             case RESUME -> engine.jobs().resume(job);
-            case SKIP_NEWEST -> rig.runs().stream()
-                    .filter(run -> Refusals.ofSkip(run).isEmpty() && run.trigger() != RunTrigger.RUN_NOW)
-                    .reduce((older, newer) -> newer)
-                    .ifPresent(run -> engine.stopper().skip(List.of(run.id()), "ops"));
+            case SKIP_NEWEST ->
+                rig.runs().stream()
+                        .filter(run -> Refusals.ofSkip(run).isEmpty() && run.trigger() != RunTrigger.RUN_NOW)
+                        .reduce((older, newer) -> newer)
+                        .ifPresent(run -> engine.stopper().skip(List.of(run.id()), "ops"));
             case RUN_NOW -> engine.starter().runNow(job, false, "ops");
-            case CHANGE_POLICY -> rig.job(
-                    "a", new Schedule(CRON, "UTC", CatchUp.values()[step % 3], Overlap.values()[step % 2]), Rig.BUILD);
+            case CHANGE_POLICY ->
+                rig.job(
+                        "a",
+                        new Schedule(CRON, "UTC", CatchUp.values()[step % 3], Overlap.values()[step % 2]),
+                        Rig.BUILD);
         }
     }
 }

@@ -30,7 +30,9 @@ class RunSearchTest extends WithRig {
     }
 
     private List<Long> ids(RunFilter filter, RunOrder order, boolean ascending, int offset, int limit) {
-        return rig().ledger().search().page(filter, order, ascending, offset, limit).stream().map(Run::id).toList();
+        return rig().ledger().search().page(filter, order, ascending, offset, limit).stream()
+                .map(Run::id)
+                .toList();
     }
 
     @Test
@@ -61,16 +63,20 @@ class RunSearchTest extends WithRig {
     @Test
     void bothWaysOfSortingCoverTheWholeRangeAlike() {
         List<Long> jobs = List.of(rig().job("c", null), rig().job("a", null), rig().job("b", null));
-        rig().ledger().change(() -> IntStream.range(0, 10_500).forEach(i -> {
-            long id = add(jobs.get(i % 3), "01:%02d".formatted(i * 7 % 60), "02:00", "me");
-            rig().ledger().runs().setCommit(id, Integer.toHexString(i * 7919 % 4001));
-        }));
+        rig().ledger()
+                .change(() -> IntStream.range(0, 10_500).forEach(i -> {
+                    long id = add(jobs.get(i % 3), "01:%02d".formatted(i * 7 % 60), "02:00", "me");
+                    rig().ledger().runs().setCommit(id, Integer.toHexString(i * 7919 % 4001));
+                }));
         RunFilter walked = new RunFilter(at("00:00"), null, ALL, Set.copyOf(jobs), null, null);
         RunFilter sorted = new RunFilter(at("00:00"), null, ALL, null, null, "me");
 
         for (RunOrder order : RunOrder.values()) {
             for (boolean ascending : List.of(true, false)) {
-                assertThat(ids(walked, order, ascending, 3490, 20)).as(order.word()).hasSize(20).isEqualTo(ids(sorted, order, ascending, 3490, 20));
+                assertThat(ids(walked, order, ascending, 3490, 20))
+                        .as(order.word())
+                        .hasSize(20)
+                        .isEqualTo(ids(sorted, order, ascending, 3490, 20));
             }
         }
         assertThat(ids(walked, RunOrder.JOB, true, 0, 2)).containsExactly(2L, 5L);
