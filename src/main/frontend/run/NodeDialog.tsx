@@ -19,7 +19,7 @@ export function NodeDialog({ node, invocations, onClose }: Props) {
       <div class="jenkins-dialog__contents jenkins-dialog__contents--modal">
         <Facts>
           <Fact label={t("field.status")}>
-            <Status {...nodeStatus(node, invocations)} />
+            <Status {...nodeStatus(node)} />
           </Fact>
           <Fact label={t("node.id")}>
             <code>{node.id}</code>

@@ -9,7 +9,7 @@ import { isFinished } from "../common/model";
 import { Empty, Pending } from "../common/Notices";
 import { Status } from "../common/Status";
 import { type Column, DataTable, type Sort } from "../common/table/DataTable";
-import type { Invocation, NodeResult, Outcome, RunDetail } from "./model";
+import type { Invocation, NodeResult, RunDetail, ShownOutcome } from "./model";
 import { filterNodes, type NodeSortKey, nodeKey, nodeStatus, OUTCOMES, sortNodes } from "./nodes";
 
 const BY_STATUS: Sort<NodeSortKey> = { by: "status", order: "asc" };
@@ -23,7 +23,7 @@ interface Props {
 
 export function NodeTable({ run, nodes, problem, onOpen }: Props) {
   const [sort, setSort] = useState(BY_STATUS);
-  const [outcome, setOutcome] = useState<Outcome | "all">("all");
+  const [outcome, setOutcome] = useState<ShownOutcome | "all">("all");
   const [search, setSearch] = useState("");
   const rows = useMemo(
     () => sortNodes(filterNodes(nodes ?? [], outcome, search), sort),
@@ -109,7 +109,7 @@ function columns(invocations: Invocation[], onOpen: Props["onOpen"]): NodeColumn
         <div class="dbt-note">{[node.type, commandOf(node)].filter(Boolean).join(" · ")}</div>
       </div>
     )),
-    column("status", (node) => <Status {...nodeStatus(node, invocations)} tip={node.message} />),
+    column("status", (node) => <Status {...nodeStatus(node)} tip={node.message} />),
     column("start", ({ startedAt }) =>
       startedAt ? (
         <time dateTime={startedAt} data-tip={utc(startedAt)}>

@@ -44,7 +44,7 @@ export function NodeTimeline({ run, nodes, onOpen }: Props) {
       const tip = lines(lane.invocation.command, t("timeline.startUp.hint", length(lane)));
       return <span class={START_UP} style={style} data-tip={tip} />;
     }
-    const { tone, label } = nodeStatus(node, run.invocations);
+    const { tone, label } = nodeStatus(node);
     const tip = lines(
       `${node.name} · ${label}`,
       t("tip.fact", t("field.started"), utc(node.startedAt)),

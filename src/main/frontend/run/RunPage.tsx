@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { t } from "../common/messages";
 import { isFinished } from "../common/model";
 import { Pending, StaleNotice } from "../common/Notices";
@@ -13,7 +13,7 @@ import type { NodeResult, RunDetail } from "./model";
 import { NodeDialog } from "./NodeDialog";
 import { NodeTable } from "./NodeTable";
 import { NodeTimeline } from "./NodeTimeline";
-import { failedNodes, nodeKey } from "./nodes";
+import { asShown, failedNodes, nodeKey } from "./nodes";
 import { Phases } from "./Phases";
 import { State } from "./State";
 
@@ -26,7 +26,8 @@ export function RunPage({ id }: { id: number }) {
   const { data: run, problem } = usePolled<RunDetail>(`runs/${id}`, finished ? FINISHED_POLL_MS : LIVE_POLL_MS);
   const results = usePolled<{ nodes: NodeResult[] }>(`runs/${id}/nodes`, finished ? null : LIVE_POLL_MS);
   useEffect(() => setFinished(run !== undefined && isFinished(run)), [run]);
-  const nodes = results.data?.nodes;
+  const unbuilt = run?.invocations.filter(({ built }) => !built).map(({ number }) => number) ?? [];
+  const nodes = useMemo(() => results.data && asShown(results.data.nodes, unbuilt), [results.data, unbuilt.join()]);
   const [openKey, setOpenKey] = useState<string | null>(null);
   const open = (node: NodeResult) => setOpenKey(nodeKey(node));
   const opened = openKey === null ? undefined : nodes?.find((node) => nodeKey(node) === openKey);

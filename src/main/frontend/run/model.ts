@@ -2,6 +2,9 @@ import type { Instant, Run, RunAction } from "../common/model";
 
 export type Outcome = "ok" | "warning" | "error" | "skipped" | "running" | "unknown";
 
+/** The page tells apart the nodes of a command that builds nothing. */
+export type ShownOutcome = Outcome | "compiled";
+
 export interface Invocation {
   number: number;
   command: string;
@@ -47,7 +50,7 @@ export interface NodeResult {
   invocation: number;
   /** dbt's own word. */
   status: string;
-  outcome: Outcome;
+  outcome: ShownOutcome;
   startedAt: Instant | null;
   durationMs: number | null;
   rowsAffected: number | null;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { afterNoon, aNode, anInvocation, NOON } from "../testing/fixtures";
 import { laneSpan, nodeLanes } from "./nodeLanes";
-import { failedNodes, filterNodes, nodeStatus, sortNodes } from "./nodes";
+import { asShown, failedNodes, filterNodes, nodeStatus, sortNodes } from "./nodes";
 
 const names = (nodes: { name: string }[]) => nodes.map((node) => node.name);
 
@@ -31,8 +31,9 @@ test("a node that a later invocation built has not failed", () => {
 });
 
 test("a status is dbt's own word, unless nothing was built", () => {
-  expect(nodeStatus(aNode({ status: "no-op" }), [anInvocation({})]).label).toBe("no-op");
-  expect(nodeStatus(aNode({}), [anInvocation({ built: false })])).toEqual({ tone: "neutral", label: "compiled" });
+  const nodes = asShown([aNode({ status: "no-op" }), aNode({ invocation: 2 })], [2]);
+  expect(nodes.map((node) => nodeStatus(node).label)).toEqual(["no-op", "compiled"]);
+  expect(filterNodes(nodes, "ok", "")).toHaveLength(1);
 });
 
 test("start-up lasts until the first node, and a running node until now", () => {

@@ -1,18 +1,19 @@
 import { t } from "../common/messages";
 import type { Tone } from "../common/Status";
 import type { Sort } from "../common/table/DataTable";
-import type { Invocation, NodeResult, Outcome } from "./model";
+import type { NodeResult, ShownOutcome } from "./model";
 
 /** Outcomes, with the one that most needs attention first. */
-export const OUTCOMES: Outcome[] = ["error", "running", "warning", "unknown", "skipped", "ok"];
+export const OUTCOMES: ShownOutcome[] = ["error", "running", "warning", "unknown", "skipped", "ok", "compiled"];
 
-export const TONES: Record<Outcome, Tone> = {
+export const TONES: Record<ShownOutcome, Tone> = {
   ok: "success",
   warning: "warning",
   error: "failed",
   skipped: "skipped",
   running: "running",
   unknown: "unknown",
+  compiled: "neutral",
 };
 
 /** A node can stand in several invocations of one run. */
@@ -20,15 +21,17 @@ export function nodeKey(node: NodeResult): string {
   return `${node.invocation}:${node.id}`;
 }
 
-/** dbt reports success for a node that it only compiled, which must not read as built. */
-export function nodeStatus(node: NodeResult, invocations: Invocation[]): { tone: Tone; label: string } {
-  if (node.outcome === "running") {
-    return { tone: "running", label: t("outcome.running") };
-  }
-  const built = invocations.find(({ number }) => number === node.invocation)?.built ?? true;
-  return node.outcome === "ok" && !built
-    ? { tone: "neutral", label: t("node.compiled") }
-    : { tone: TONES[node.outcome], label: node.status };
+/** dbt reports success for a node that it only compiled, which must not read as built, or be counted so. */
+export function asShown(nodes: NodeResult[], unbuiltInvocations: number[]): NodeResult[] {
+  return nodes.map((node) =>
+    node.outcome === "ok" && unbuiltInvocations.includes(node.invocation) ? { ...node, outcome: "compiled" } : node,
+  );
+}
+
+/** A node that has ended is labelled with dbt's own word. */
+export function nodeStatus({ outcome, status }: NodeResult): { tone: Tone; label: string } {
+  const label = outcome === "running" || outcome === "compiled" ? t(`outcome.${outcome}`) : status;
+  return { tone: TONES[outcome], label };
 }
 
 /** The nodes whose last attempt failed. */
@@ -64,7 +67,7 @@ export function sortNodes(nodes: NodeResult[], { by, order }: Sort<NodeSortKey>)
     .map(({ node }) => node);
 }
 
-export function filterNodes(nodes: NodeResult[], outcome: Outcome | "all", search: string): NodeResult[] {
+export function filterNodes(nodes: NodeResult[], outcome: ShownOutcome | "all", search: string): NodeResult[] {
   const text = search.trim().toLowerCase();
   return nodes.filter(
     (node) =>

@@ -80,7 +80,9 @@ export function RunList({ runs, question, loading, more, loadMore, withJob, sort
       >
         {more && (
           <Button icon="down" kind="tertiary" disabled={loading} onClick={loadMore}>
-            {sort.by === "id" && sort.order === "desc" ? t("runs.loadOlder") : t("runs.loadMore")}
+            {["id", "started", "scheduledFor"].includes(sort.by) && sort.order === "desc"
+              ? t("runs.loadOlder")
+              : t("runs.loadMore")}
           </Button>
         )}
       </SelectionBar>

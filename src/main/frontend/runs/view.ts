@@ -63,7 +63,8 @@ export const DEFAULT_VIEW: View = {
   job: "",
   q: "",
   backfill: null,
-  sort: { by: "id", order: "desc" },
+  // Not by number: a daily run gets its number a day before it starts.
+  sort: { by: "started", order: "desc" },
 };
 
 /** Reads the query of an address. What it lacks, or gets wrong, is taken from `base`. */

@@ -92,7 +92,6 @@ class RunListBrowserTest extends BrowserTestBase {
         list.jobFilter().selectOption("alpha");
         list.assertLists(cancelled, old);
         list.sortBy("Started");
-        list.sortBy("Started");
         list.assertLists(old, cancelled);
         Tab colleague = logIn("reader");
         RunsPage shared = colleague.runs(
@@ -176,7 +175,7 @@ class RunListBrowserTest extends BrowserTestBase {
         tab.confirm("Backfill 4 slots");
         assertThat(tab.content()).containsText("0 of 4 finished");
         long first = following + 1;
-        list.assertLists(first + 3, first + 2, first + 1, first, following);
+        list.assertLists(following, first + 3, first + 2, first + 1, first);
         assertThat(list.cell(first + 1, "status")).containsText("Waiting for run #" + first);
 
         list.select(first, following);
@@ -188,7 +187,7 @@ class RunListBrowserTest extends BrowserTestBase {
         tab.button("Skip 2 runs").click();
         tab.audit("dialog-skip");
         tab.confirm("Skip 2 runs");
-        list.assertLists(first + 3, first + 2, following);
+        list.assertLists(following, first + 3, first + 2);
 
         tab.button("Show its runs").click();
         tab.button("Cancel the rest").click();
@@ -249,9 +248,9 @@ class RunListBrowserTest extends BrowserTestBase {
         long newest = list.idOf("queued");
         long oldest = newest - 1099;
 
-        list.sortBy("#");
+        list.sortBy("Started");
         assertThat(list.row(oldest)).isVisible();
-        list.sortBy("#");
+        list.sortBy("Started");
         tab.button("Load older runs").click();
         assertThat(list.summary()).hasText("1,100 runs");
         list.table().press("End");

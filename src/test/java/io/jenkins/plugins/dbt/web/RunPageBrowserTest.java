@@ -64,6 +64,8 @@ class RunPageBrowserTest extends BrowserTestBase {
         assertThat(tab.region("Timeline").locator("button.dbt-bar--critical")).hasCount(3);
         run.sortNodesBy("Node");
         assertThat(run.nodeNames()).hasText(new String[] {"orders", "people", "revenue"});
+        tab.content().getByLabel("Search nodes").fill("rev");
+        assertThat(run.nodeNames()).hasText("revenue");
         assertThat(run.log()).containsText("Done. PASS=3");
         tab.audit("run-success");
         Download download = tab.page().waitForDownload(tab.link("run_results.json")::click);
@@ -84,6 +86,8 @@ class RunPageBrowserTest extends BrowserTestBase {
         assertThat(run.log()).containsText(MARKUP);
         assertThat(tab.tooltipOf(run.node("orders").locator(".dbt-status"))).containsText(MARKUP);
         tab.audit("run-failed");
+        tab.button("1 error").click();
+        assertThat(run.nodeNames()).hasText("orders");
         run.node("orders").click();
         assertThat(run.dialogFact("Unique id")).hasText("model.shop.orders");
         assertThat(tab.content().locator("img")).hasCount(0);
