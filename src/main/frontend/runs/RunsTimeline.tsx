@@ -8,8 +8,7 @@ import { TimelineCard } from "../common/timeline/TimelineCard";
 import { MemoryChart } from "./MemoryChart";
 import { SlotChart } from "./SlotChart";
 import { spanOf } from "./slotLanes";
-import { PAGE_SIZE } from "./useRuns";
-import type { View } from "./view";
+import { PAGE_SIZE, type View } from "./view";
 
 interface Props {
   view: View;

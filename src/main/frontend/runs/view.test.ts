@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { DEFAULT_VIEW, filterParams, parseView, type View, viewQuery } from "./view";
+import { DEFAULT_VIEW, filterParams, listPaths, parseView, type View, viewQuery } from "./view";
 
 const REMEMBERED: View = { ...DEFAULT_VIEW, range: "7d", show: ["skipped"] };
 
@@ -28,4 +28,13 @@ test.each<View>([
 test("what an address gets wrong is ignored", () => {
   const search = "?range=constructor&from=2027-02-01&to=2027-01-01&sort=colour&backfill=x";
   expect(parseView(search, REMEMBERED)).toEqual(REMEMBERED);
+});
+
+test("the next runs come before the newest, and no status asks for nothing", () => {
+  expect(listPaths({ ...DEFAULT_VIEW, show: ["scheduled", "skipped"] }, 2)).toEqual([
+    "runs?range=24h&status=scheduled&sort=scheduledFor&order=desc&limit=1000&offset=0",
+    "runs?range=24h&status=skipped&sort=started&order=desc&limit=1000&offset=0",
+    "runs?range=24h&status=skipped&sort=started&order=desc&limit=1000&offset=1000",
+  ]);
+  expect(listPaths({ ...DEFAULT_VIEW, show: [] }, 1)).toEqual([]);
 });

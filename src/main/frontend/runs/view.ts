@@ -3,6 +3,8 @@ import type { Instant, RunStatus } from "../common/model";
 import type { Sort } from "../common/table/DataTable";
 import { query } from "../common/urls";
 
+export const PAGE_SIZE = 1000;
+
 export const RANGES = {
   "15m": 15 * MINUTE,
   "1h": HOUR,
@@ -106,4 +108,17 @@ export function viewQuery(view: View): string {
 export function filterParams(view: View) {
   const status = view.show.flatMap((filter) => STATUSES[filter]).join(",");
   return { ...rangeParams(view), status, job: view.job, q: view.q.trim(), backfill: view.backfill };
+}
+
+/** The requests whose runs, one after another, make up the first pages of a view. */
+export function listPaths(view: View, pages: number): string[] {
+  const { by, order } = view.sort;
+  const path = (show: Filter[], sort: SortKey, page: number) =>
+    `runs${query({ ...filterParams({ ...view, show }), sort, order, limit: PAGE_SIZE, offset: page * PAGE_SIZE })}`;
+  // A scheduled run has no start, so the API sorts it last. Where the newest come first, it belongs on top.
+  const onTop = by === "started" && order === "desc" && view.show.includes("scheduled") && view.show.length > 1;
+  const rest = onTop ? view.show.filter((filter) => filter !== "scheduled") : view.show;
+  // To the API, no status means every status.
+  const paged = Array.from({ length: rest.length === 0 ? 0 : pages }, (_, page) => path(rest, by, page));
+  return onTop ? [path(["scheduled"], "scheduledFor", 0), ...paged] : paged;
 }
