@@ -79,7 +79,7 @@ public final class BuildWatcher extends RunListener<hudson.model.Run<?, ?>> {
                 engine.clock().instant().minusMillis(System.currentTimeMillis() - build.getStartTimeInMillis());
         // In one transaction, so that the reconciler never sees the run as queued.
         build.addAction(engine.ledger().transaction(() -> {
-            RunAction action = new RunAction(engine.lifecycle().adopt(run, started), true);
+            RunAction action = new RunAction(engine.lifecycle().adopt(run, started, false), true);
             engine.lifecycle().start(action.getRunId(), build.getNumber(), run.parameters(), started);
             action.claim(engine.ledger().find().existing(action.getRunId()));
             return action;
@@ -99,6 +99,11 @@ public final class BuildWatcher extends RunListener<hudson.model.Run<?, ?>> {
         RunLifecycle lifecycle = DbtService.engine().lifecycle();
         Causes.abortedBy(build).ifPresent(person -> lifecycle.abortedBy(runId, person));
         lifecycle.finish(runId, Causes.endOf(build));
+        DbtService.engine()
+                .ledger()
+                .find()
+                .run(runId)
+                .ifPresent(DbtService.get().orphans()::note);
     }
 
     static void releaseClaimsOfFinishedRuns() {

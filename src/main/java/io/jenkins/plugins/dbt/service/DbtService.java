@@ -42,6 +42,7 @@ public final class DbtService {
     private final Ticker ticker = new Ticker(clock);
     private final Reconciler reconciler = new Reconciler();
     private final Sessions sessions = new Sessions();
+    private final Orphans orphans = new Orphans();
     private volatile Phase phase = Phase.LOADING;
 
     /** On SIGTERM the web server stops first, and takes WebSocket agents with it, before Jenkins says a word. */
@@ -88,7 +89,7 @@ public final class DbtService {
         return engine;
     }
 
-    /** Why the ledger could not be opened. */
+    /** Why the scheduler could not start. */
     public synchronized Optional<String> failure() {
         return Optional.ofNullable(failure).map(LedgerException::getMessage);
     }
@@ -104,6 +105,10 @@ public final class DbtService {
 
     Sessions sessions() {
         return sessions;
+    }
+
+    Orphans orphans() {
+        return orphans;
     }
 
     private void onEngineThread(Runnable task) {
@@ -141,8 +146,15 @@ public final class DbtService {
             Runtime.getRuntime().addShutdownHook(onSignal);
             ticker.start(() -> asSystem(opened::tick));
             Jenkins.get().getQueue().scheduleMaintenance();
-        } catch (LedgerException e) {
-            LOGGER.log(Level.SEVERE, "The dbt scheduler has not started: {0}", e.getMessage());
+        } catch (RuntimeException e) {
+            LOGGER.log(Level.SEVERE, "The dbt scheduler has not started", e);
+            fail(e);
+        }
+    }
+
+    private synchronized void fail(RuntimeException cause) {
+        if (failure == null) {
+            failure = new LedgerException(cause instanceof LedgerException ? cause.getMessage() : cause.toString());
         }
     }
 

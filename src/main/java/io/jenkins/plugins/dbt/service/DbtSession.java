@@ -54,7 +54,10 @@ public final class DbtSession {
         } catch (BadInputException e) {
             throw new AbortException(context.masker().mask(e.getMessage()));
         } finally {
-            release(claim::equals);
+            // A dbt job holds on until its run has ended, when it is known whether dbt may have outlived it.
+            if (!(context.build().getParent() instanceof PlannedJob)) {
+                release(claim::equals);
+            }
             sessions.remove(entry);
         }
     }

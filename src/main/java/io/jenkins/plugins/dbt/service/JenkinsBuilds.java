@@ -4,6 +4,7 @@ import hudson.ExtensionList;
 import hudson.Util;
 import hudson.model.Action;
 import hudson.model.CauseAction;
+import hudson.model.Executor;
 import hudson.model.Job;
 import hudson.model.Queue;
 import hudson.model.Result;
@@ -16,9 +17,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import jenkins.model.Jenkins;
 import jenkins.model.ParameterizedJobMixIn;
 import jenkins.model.queue.ItemDeletion;
+import jenkins.util.Timer;
 
 /** Carries out runs as builds of Jenkins. Called as the system user. */
 final class JenkinsBuilds implements Builds {
@@ -28,6 +32,11 @@ final class JenkinsBuilds implements Builds {
         Job<?, ?> job = Jobs.find(entry).orElse(null);
         if (job == null || ItemDeletion.contains(job)) {
             // The job is being moved or deleted. The ledger is about to hear which, and the reconciler does the rest.
+            return Optional.empty();
+        }
+        if (run.trigger().takesSlotAtStart() && isInQueue(run)) {
+            // Jenkins queued this one by itself, and its turn has come.
+            Jenkins.get().getQueue().scheduleMaintenance();
             return Optional.empty();
         }
         List<Action> actions =
@@ -47,6 +56,13 @@ final class JenkinsBuilds implements Builds {
         }
         Jobs.sync(job);
         return Optional.of(Messages.JenkinsBuilds_Refused());
+    }
+
+    /** An adopted item counts as well if it has just left for an executor, as it may from the moment it is handed. */
+    private static boolean isInQueue(Run run) {
+        AtomicBoolean found = new AtomicBoolean();
+        Queue.withLock(() -> found.set(QueueItems.byRun().containsKey(run.id()) || QueueItems.hasStarted(run.id())));
+        return found.get();
     }
 
     private static List<Action> pins(JobEntry entry, Run run) {
@@ -74,12 +90,20 @@ final class JenkinsBuilds implements Builds {
         Stop stop = run.stop();
         Interruption cause = new Interruption(Util.fixNull(stop == Stop.TIMEOUT ? run.error() : run.reason()));
         Jobs.findBuild(job, run)
-                .map(hudson.model.Run::getExecutor)
-                .ifPresent(
-                        executor -> executor.interrupt(stop == Stop.TIMEOUT ? Result.FAILURE : Result.ABORTED, cause));
+                .ifPresent(build -> interrupt(build, stop == Stop.TIMEOUT ? Result.FAILURE : Result.ABORTED, cause));
         // A Pipeline passes on only its first interruption, and a skip may follow a cancel.
         if (stop == Stop.SKIP) {
             DbtService.get().sessions().interrupt(run.id());
+        }
+    }
+
+    /** A Pipeline that is resuming after a restart has no executor yet. */
+    private static void interrupt(hudson.model.Run<?, ?> build, Result result, Interruption cause) {
+        Executor executor = build.getExecutor();
+        if (executor != null) {
+            executor.interrupt(result, cause);
+        } else if (build.isBuilding()) {
+            Timer.get().schedule(() -> interrupt(build, result, cause), 1, TimeUnit.SECONDS);
         }
     }
 

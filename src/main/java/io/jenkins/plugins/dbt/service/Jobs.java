@@ -10,6 +10,7 @@ import io.jenkins.plugins.dbt.core.run.JobEntry;
 import io.jenkins.plugins.dbt.core.run.Run;
 import io.jenkins.plugins.dbt.core.schedule.Schedule;
 import java.util.Optional;
+import java.util.function.Supplier;
 import jenkins.model.Jenkins;
 import jenkins.model.ParameterizedJobMixIn;
 
@@ -32,12 +33,12 @@ public final class Jobs {
      * and saves the job only when they are back, so until a save its schedule stays.
      */
     public static JobEntry sync(Job<?, ?> job) {
-        return define(job, scheduleOf(job).or(() -> scheduleWhileBuilding(job)));
+        return define(job, () -> scheduleOf(job).or(() -> scheduleWhileBuilding(job)));
     }
 
     /** A {@link #sync} for a job that has just been saved, and so is whole. */
     static void syncSaved(Job<?, ?> job) {
-        define(job, scheduleOf(job));
+        define(job, () -> scheduleOf(job));
     }
 
     private static Optional<Schedule> scheduleWhileBuilding(Job<?, ?> job) {
@@ -48,8 +49,9 @@ public final class Jobs {
                 .filter(schedule -> job.isBuilding());
     }
 
-    private static JobEntry define(Job<?, ?> job, Optional<Schedule> schedule) {
-        boolean disabled = job instanceof ParameterizedJobMixIn.ParameterizedJob<?, ?> task && task.isDisabled();
+    /** Reads the settings after {@code isBuildable}, which waits for a form that is being saved. */
+    private static JobEntry define(Job<?, ?> job, Supplier<Optional<Schedule>> schedule) {
+        boolean disabled = isDisabled(job);
         // A copy is neither disabled nor buildable until it is first saved, and has no slots until then.
         boolean unsavedCopy = !disabled && !job.isBuildable();
         Optional<PlannedJob> planned =
@@ -59,10 +61,22 @@ public final class Jobs {
                 .define(new JobDefinition(
                         ownKey(job),
                         job.getFullName(),
-                        unsavedCopy ? null : schedule.orElse(null),
+                        unsavedCopy ? null : schedule.get().orElse(null),
                         planned.map(PlannedJob::plan).orElse(null),
                         planned.map(PlannedJob::timeout).orElse(null),
                         disabled || unsavedCopy));
+    }
+
+    /** The job as the ledger has it. Unlike a sync, this takes no lock of the job, which the queue's lock forbids. */
+    static JobEntry entryOf(Job<?, ?> job) {
+        return JobKeys.find(job)
+                .flatMap(DbtService.engine().ledger().jobs()::withKey)
+                .filter(entry -> !entry.deleted() && entry.name().equals(job.getFullName()))
+                .orElseGet(() -> sync(job));
+    }
+
+    static boolean isDisabled(Job<?, ?> job) {
+        return job instanceof ParameterizedJobMixIn.ParameterizedJob<?, ?> task && task.isDisabled();
     }
 
     /** A job's folder that was copied on disk has the key of its original, which keeps it. */

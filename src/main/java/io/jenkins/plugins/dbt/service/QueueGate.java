@@ -3,11 +3,13 @@ package io.jenkins.plugins.dbt.service;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import hudson.Extension;
 import hudson.model.Job;
+import hudson.model.Node;
 import hudson.model.Queue;
 import hudson.model.queue.CauseOfBlockage;
 import hudson.model.queue.QueueTaskDispatcher;
 import io.jenkins.plugins.dbt.core.engine.Admission;
 import io.jenkins.plugins.dbt.core.ledger.RunFinder;
+import io.jenkins.plugins.dbt.core.run.Run;
 import io.jenkins.plugins.dbt.core.run.RunStatus;
 import java.util.List;
 import java.util.Optional;
@@ -39,12 +41,24 @@ public final class QueueGate extends QueueTaskDispatcher {
                 .orElse(null);
     }
 
+    @Override
+    @CheckForNull
+    public CauseOfBlockage canTake(Node node, Queue.BuildableItem item) {
+        return DbtService.get().orphans().keepFrom(item.task, node) ? new Blockage(Messages.QueueGate_Orphan()) : null;
+    }
+
     private static Optional<String> obstacle(Queue.Item item, RunAction action) {
         if (!DbtService.get().isReady()) {
             return Optional.of(Messages.QueueGate_NotReady());
         }
         if (!action.isAdopted() && item.task.isConcurrentBuild() && isBuilding(item, action)) {
             return Optional.of(Messages.QueueGate_JobIsRunning());
+        }
+        if (action.isAdopted() && !item.task.isConcurrentBuild() && awaitsItsTurn(action)) {
+            return Optional.of(Messages.QueueGate_EarlierRuns());
+        }
+        if (DbtService.get().orphans().holdUpGroupOf(item.task)) {
+            return Optional.of(Messages.QueueGate_Orphan());
         }
         return QueueItems.claimOf(item).flatMap(claim -> {
             Admission admission = DbtService.engine().admission();
@@ -55,6 +69,16 @@ public final class QueueGate extends QueueTaskDispatcher {
                             .toList();
             return admission.obstacle(claim, starting);
         });
+    }
+
+    /** Builds that Jenkins queues by itself stand in the ledger's line too, or a stream of them would starve the slots. */
+    private static boolean awaitsItsTurn(RunAction action) {
+        return DbtService.engine()
+                .ledger()
+                .find()
+                .run(action.getRunId())
+                .filter(Run::handed)
+                .isEmpty();
     }
 
     /** Jenkins itself keeps apart the builds of a job that allows no concurrent ones. */

@@ -20,6 +20,15 @@ public final class QueueItems {
         return items;
     }
 
+    /** Whether an executor took the run's item in the last few minutes. */
+    static boolean hasStarted(long runId) {
+        return Jenkins.get().getQueue().getLeftItems().stream()
+                .filter(item -> !item.isCancelled())
+                .anyMatch(item -> RunAction.on(item)
+                        .filter(action -> action.getRunId() == runId)
+                        .isPresent());
+    }
+
     /** The claim with which the item's build is going to run dbt, if it is a dbt job's. */
     static Optional<Admission.Claim> claimOf(Queue.Item item) {
         return item.task instanceof PlannedJob job

@@ -11,6 +11,7 @@ import io.jenkins.plugins.dbt.core.run.JobEntry;
 import io.jenkins.plugins.dbt.core.run.NewRun;
 import java.util.List;
 import java.util.Optional;
+import jenkins.model.queue.ItemDeletion;
 
 /** Adopts the builds that Jenkins queues by itself, and notices items that leave the queue. Under the queue's lock. */
 @Extension
@@ -18,19 +19,15 @@ public final class QueueWatcher extends QueueListener {
 
     @Override
     public void onEnterWaiting(Queue.WaitingItem item) {
-        if (isForeign(item.task, RunAction.on(item).isPresent())) {
-            Engine engine = DbtService.engine();
-            NewRun run = Causes.runFor(Jobs.sync((Job<?, ?>) item.task), item.getAllActions());
-            item.addAction(
-                    new RunAction(engine.lifecycle().adopt(run, engine.clock().instant()), true));
-        }
-    }
-
-    private static boolean isForeign(Queue.Task task, boolean hasRun) {
-        return !hasRun
-                && task instanceof Job<?, ?> job
+        if (item.task instanceof Job<?, ?> job
                 && Jobs.isManaged(job)
-                && DbtService.get().isReady();
+                && RunAction.on(item).isEmpty()
+                && DbtService.get().isReady()) {
+            Engine engine = DbtService.engine();
+            NewRun run = Causes.runFor(Jobs.entryOf(job), item.getAllActions());
+            item.addAction(new RunAction(
+                    engine.lifecycle().adopt(run, engine.clock().instant(), !item.task.isConcurrentBuild()), true));
+        }
     }
 
     @Override
@@ -41,9 +38,8 @@ public final class QueueWatcher extends QueueListener {
         }
         if (!item.isCancelled()) {
             QueueItems.claimOf(item).ifPresent(DbtService.engine().admission()::tryAcquire);
-        } else if (!jenkins.model.queue.ItemDeletion.contains(job)) {
-            // Disabling a job empties its queue first, and its runs are then to be skipped for that reason.
-            Jobs.sync(job);
+        } else if (!ItemDeletion.contains(job) && !Jobs.isDisabled(job)) {
+            // Deleting or disabling a job empties its queue first, and its runs are then skipped for that reason.
             DbtService.engine().lifecycle().cancelledInQueue(action.getRunId(), People.current());
         }
     }
@@ -53,10 +49,11 @@ public final class QueueWatcher extends QueueListener {
     public static final class Pause extends Queue.QueueDecisionHandler {
         @Override
         public boolean shouldSchedule(Queue.Task task, List<Action> actions) {
-            if (!isForeign(task, !Util.filter(actions, RunAction.class).isEmpty())) {
+            boolean ours = !Util.filter(actions, RunAction.class).isEmpty();
+            if (ours || !(task instanceof Job<?, ?> owner) || !DbtService.get().isReady() || !Jobs.isKnown(owner)) {
                 return true;
             }
-            JobEntry job = Jobs.sync((Job<?, ?>) task);
+            JobEntry job = Jobs.entryOf(owner);
             NewRun run = Causes.runFor(job, actions);
             Optional<String> halt =
                     job.whyHalted().filter(reason -> run.trigger().isAutomatic());

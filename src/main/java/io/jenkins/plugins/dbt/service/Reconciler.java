@@ -6,11 +6,13 @@ import hudson.model.PeriodicWork;
 import hudson.model.Queue;
 import io.jenkins.plugins.dbt.core.engine.BuildEnd;
 import io.jenkins.plugins.dbt.core.engine.Engine;
+import io.jenkins.plugins.dbt.core.invocation.Invoker;
 import io.jenkins.plugins.dbt.core.run.JobEntry;
 import io.jenkins.plugins.dbt.core.run.Run;
 import io.jenkins.plugins.dbt.core.run.RunStatus;
 import io.jenkins.plugins.dbt.core.run.Stop;
 import java.io.UncheckedIOException;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +47,13 @@ final class Reconciler {
         reconcileJobs(engine);
         Queue.withLock(() -> reconcileQueue(engine));
         reconcileBuilds(engine);
+        if (atStart) {
+            Instant recently = engine.clock().instant().minus(Invoker.LONGEST_ORPHAN);
+            engine.ledger()
+                    .find()
+                    .unsuccessfulSince(recently)
+                    .forEach(DbtService.get().orphans()::note);
+        }
         BuildWatcher.releaseClaimsOfFinishedRuns();
     }
 
@@ -78,8 +87,16 @@ final class Reconciler {
                 engine.lifecycle().lostInQueue(run.id());
             }
         }
-        // What is left came back from a saved queue, although its run has started or ended since.
-        items.values().forEach(Jenkins.get().getQueue()::cancel);
+        // An item can come back from a saved queue, although its run has started or ended since.
+        items.forEach((runId, item) -> {
+            if (engine.ledger()
+                    .find()
+                    .run(runId)
+                    .filter(run -> run.status() == RunStatus.QUEUED)
+                    .isEmpty()) {
+                Jenkins.get().getQueue().cancel(item);
+            }
+        });
     }
 
     private void reconcileBuilds(Engine engine) {
@@ -88,9 +105,14 @@ final class Reconciler {
                 continue;
             }
             JobEntry job = engine.ledger().jobs().get(run.jobId());
-            Optional<hudson.model.Run<?, ?>> build = Jobs.findBuild(job, run).filter(hudson.model.Run::isLogUpdated);
-            if (build.isEmpty() && isGone("build " + run.id())) {
-                engine.lifecycle().finish(run.id(), BuildEnd.LOST);
+            Optional<hudson.model.Run<?, ?>> build = Jobs.findBuild(job, run);
+            if (build.filter(hudson.model.Run::isLogUpdated).isEmpty() && isGone("build " + run.id())) {
+                // Only a good result counts, since Jenkins loads a build that was cut off as a failed one.
+                boolean succeeded = build.filter(ended -> ended.getDuration() > 0)
+                        .map(Causes::endOf)
+                        .filter(BuildEnd.SUCCESS::equals)
+                        .isPresent();
+                engine.lifecycle().finish(run.id(), succeeded ? BuildEnd.SUCCESS : BuildEnd.LOST);
             } else if (atStart && (run.stop() == Stop.CANCEL || run.stop() == Stop.SKIP)) {
                 // A Pipeline outlives a restart, and the signal for a stop may have been lost in it.
                 engine.stopper().signalAgain(run);

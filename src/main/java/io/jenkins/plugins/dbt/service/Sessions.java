@@ -25,6 +25,9 @@ final class Sessions {
         open.stream().filter(entry -> entry.place().equals(place)).forEach(entry -> taken.set(entry.lane()));
         Entry entry = new Entry(runId, Thread.currentThread(), place, taken.nextClearBit(0));
         open.add(entry);
+        if (DbtService.get().isShuttingDown()) {
+            stop(entry);
+        }
         return entry;
     }
 
@@ -41,10 +44,7 @@ final class Sessions {
 
     /** Marks each session's run as interrupted, stops its dbt, and waits for the sessions to close. */
     synchronized void stopAll(Duration patience) {
-        for (Entry entry : open) {
-            DbtService.engine().stopper().noteShutdown(entry.runId());
-            entry.thread().interrupt();
-        }
+        open.forEach(Sessions::stop);
         long deadline = System.nanoTime() + patience.toNanos();
         try {
             while (!open.isEmpty() && System.nanoTime() < deadline) {
@@ -56,5 +56,10 @@ final class Sessions {
         if (!open.isEmpty()) {
             LOGGER.warning(() -> open.size() + " dbt invocations have not ended; their agents will stop them");
         }
+    }
+
+    private static void stop(Entry entry) {
+        DbtService.engine().stopper().noteShutdown(entry.runId());
+        entry.thread().interrupt();
     }
 }

@@ -9,6 +9,7 @@ import hudson.ExtensionList;
 import hudson.Launcher;
 import hudson.model.AbstractBuild;
 import hudson.model.BuildListener;
+import hudson.model.Cause;
 import hudson.model.Descriptor;
 import hudson.model.FreeStyleProject;
 import hudson.model.Items;
@@ -18,6 +19,8 @@ import hudson.tasks.BuildTrigger;
 import hudson.tasks.BuildWrapper;
 import io.jenkins.plugins.dbt.DbtJenkins;
 import io.jenkins.plugins.dbt.SharedJenkins;
+import io.jenkins.plugins.dbt.core.invocation.Invoker;
+import io.jenkins.plugins.dbt.core.ledger.InvocationTable;
 import io.jenkins.plugins.dbt.job.DbtBuild;
 import io.jenkins.plugins.dbt.job.DbtJob;
 import io.jenkins.plugins.dbt.testing.Eventually;
@@ -240,5 +243,55 @@ class QueueTest extends SharedJenkins {
                 .map(SharedJenkins::id)
                 .containsExactly(recent, kept);
         assertThat(job.getBuilds()).map(DbtBuild::getNumber).containsExactly(3, 2);
+    }
+
+    @Test
+    void buildsThatJenkinsQueuesWaitBehindEarlierSlotsAndMergeWithEachOther() throws Exception {
+        DbtJob job = addJob("busy");
+        job.addTrigger(new DbtScheduleTrigger("0 * * * *"));
+        startHeld("busy");
+        nextHour();
+        Eventually.get("the slot", () -> api().runs("busy"), runs -> runs.size() == 2);
+        nextHour();
+        Eventually.get("the next slot", () -> api().runs("busy"), runs -> runs.size() == 3);
+
+        api().postTo("job/busy/build", "");
+        api().postTo("job/busy/build", "");
+        GATE.release(4);
+
+        assertThat(api().finishedRuns("busy", 4).stream()
+                        .sorted(Comparator.comparing(
+                                run -> Instant.parse(run.get("startedAt").asText())))
+                        .map(run -> run.get("trigger").asText()))
+                .containsExactly("run-now", "schedule", "schedule", "run-now");
+        assertThat(job.getBuilds()).hasSize(4);
+    }
+
+    @Test
+    void aPauseAlsoHoldsForAJobWithoutASchedule() throws Exception {
+        FreeStyleProject job = jenkins().createFreeStyleProject("unscheduled");
+        Jobs.sync(job);
+        api().post("jobs/pause", Map.of("job", "unscheduled"));
+
+        assertThat(job.scheduleBuild(0, new Cause.RemoteCause("loader", null))).isFalse();
+        assertThat(column(api().runs("unscheduled"), "status")).containsExactly("skipped");
+    }
+
+    @Test
+    void aGroupWaitsForADbtThatMayHaveOutlivedItsRun() throws Exception {
+        addJob("lost").getWork().setConcurrencyGroup("orphans");
+        addJob("mate").getWork().setConcurrencyGroup("orphans");
+        long lost = startHeld("lost");
+        InvocationTable invocations = DbtService.engine().ledger().invocations();
+        invocations.setStarted(invocations.open(lost, "command 1", "dbt build").id(), Instant.now());
+        GATE.release(2);
+        api().finished(lost);
+        jenkins().waitUntilNoActivity();
+
+        long mate = api().runNow("mate");
+        awaitReason(mate, "may still be running");
+        advance(Invoker.LONGEST_ORPHAN);
+
+        assertStatus(api().finished(mate), "failed");
     }
 }

@@ -49,7 +49,9 @@ final class ActionsResource {
         }
         String line = body.requiredText("command");
         String select = body.text("select").orElse(null);
-        if (!manualCommand(line, select).isPlainSelection()) {
+        DbtCommand command = manualCommand(line, select);
+        // A variable could be a secret, of which dbt would print the pieces that match no node.
+        if (!command.isPlainSelection() || command.display().contains("$")) {
             call.require(Viewer.Right.CONFIGURE, job);
         }
         return runs(call, List.of(call.engine().starter().runManually(job.id(), line, select, call.person())));

@@ -45,7 +45,7 @@ final class Dispatcher {
     /** Ends a run that has not started. */
     void drop(Run run, RunStatus status, String why) {
         ledger.runs().finish(run.id(), status, why, clock.instant());
-        if (run.handed()) {
+        if (run.handed() || run.trigger().takesSlotAtStart()) {
             ledger.afterCommit(() -> thread.execute(() -> builds.withdraw(run)));
         }
         wake();

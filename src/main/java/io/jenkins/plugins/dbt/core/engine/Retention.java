@@ -9,8 +9,10 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 
 /** Removes old runs. It takes the ledger for one small batch at a time, so it holds up no slot and no page. */
 public final class Retention {
@@ -71,10 +73,11 @@ public final class Retention {
 
     private boolean isLastSuccess(Run run) {
         return run.status() == RunStatus.SUCCESS
-                && ledger.find()
-                        .lastSuccess(run.jobId())
-                        .filter(last -> last.id() == run.id())
-                        .isPresent();
+                && Stream.of(
+                                ledger.find().lastSuccess(run.jobId()),
+                                ledger.find().lastSuccessWith(run.jobId(), "manifest.json"))
+                        .flatMap(Optional::stream)
+                        .anyMatch(last -> last.id() == run.id());
     }
 
     /** Without its run, a slot that was skipped long before its time would run after all. */

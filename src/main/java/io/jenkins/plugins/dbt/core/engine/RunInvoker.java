@@ -6,6 +6,7 @@ import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
 import io.jenkins.plugins.dbt.core.invocation.Invoker;
 import io.jenkins.plugins.dbt.core.invocation.Masker;
 import io.jenkins.plugins.dbt.core.invocation.Request;
+import io.jenkins.plugins.dbt.core.invocation.Window;
 import io.jenkins.plugins.dbt.core.invocation.Workspace;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.run.Invocation;
@@ -46,10 +47,11 @@ public final class RunInvoker {
         Run run = ledger.find().existing(runId);
         Plan plan = ledger.plans().find(run.planId()).orElseThrow();
         List<DbtCommand> steps = plan.steps();
+        Window window = run.window().orElse(null);
         InvocationResult result = InvocationResult.withoutDbt(InvocationResult.Status.SUCCESS, null);
         for (int i = 0; i < steps.size() && result.status() == InvocationResult.Status.SUCCESS; i++) {
             Request request = new Request(
-                    steps.get(i).expand(variables), run.window().orElse(null), plan.eventTime(), null, lane);
+                    steps.get(i).withoutVarsBeyond(window).expand(variables), window, plan.eventTime(), null, lane);
             result = invoke("command " + (i + 1), workspace, request);
         }
         return result;

@@ -27,11 +27,16 @@ public final class RunLifecycle {
         this.dispatcher = dispatcher;
     }
 
-    /** Makes a run for a build that Jenkins queued by itself. */
-    public long adopt(NewRun run, Instant queuedAt) {
+    /**
+     * Makes a run for a build that Jenkins queued by itself.
+     *
+     * @param inTurn whether the build is to wait until {@link Builds#submit} is called for it
+     */
+    public long adopt(NewRun run, Instant queuedAt, boolean inTurn) {
         return ledger.transaction(() -> {
             long id = ledger.runs().enqueue(run, queuedAt);
-            ledger.runs().setHanded(id, true);
+            ledger.runs().setHanded(id, !inTurn);
+            dispatcher.wake();
             return id;
         });
     }

@@ -9,8 +9,10 @@ import io.jenkins.plugins.dbt.core.schedule.Durations;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 
 /** Ends runs early. A call for several runs changes all of them or none. */
 public final class RunStopper {
@@ -38,17 +40,26 @@ public final class RunStopper {
         }));
     }
 
-    /** Kills dbt at once. */
+    /** Kills dbt at once. Skipping all of a job's waiting slots also skips those that are deferred behind them. */
     public void skip(Collection<Long> ids, String person) {
-        ledger.change(() -> ids.forEach(id -> {
-            Run run = ledger.find().existing(id);
-            Refusals.check(Refusals.ofSkip(run), "Run #%d cannot be skipped".formatted(id));
-            ledger.deeds().add(id, new Deed(clock.instant(), Deed.Kind.SKIP, person, null));
-            stop(run, Stop.SKIP, "Skipped by %s.".formatted(person));
-            if (run.status() == RunStatus.SCHEDULED) {
-                scheduler.planNext(run.jobId());
+        String reason = "Skipped by %s.".formatted(person);
+        ledger.change(() -> {
+            Set<Long> backlogs = new HashSet<>();
+            for (long id : ids) {
+                Run run = ledger.find().existing(id);
+                Refusals.check(Refusals.ofSkip(run), "Run #%d cannot be skipped".formatted(id));
+                ledger.deeds().add(id, new Deed(clock.instant(), Deed.Kind.SKIP, person, null));
+                stop(run, Stop.SKIP, reason);
+                if (run.status() == RunStatus.SCHEDULED) {
+                    scheduler.planNext(run.jobId());
+                } else if (run.status() == RunStatus.QUEUED) {
+                    backlogs.add(run.jobId());
+                }
             }
-        }));
+            backlogs.stream()
+                    .filter(jobId -> ledger.find().waitingSlots(jobId) == 0)
+                    .forEach(jobId -> scheduler.skipWaiting(ledger.jobs().get(jobId), run -> false, reason));
+        });
     }
 
     /** Cancels those runs of a backfill that are neither finished nor stopping, and gives their ids. */

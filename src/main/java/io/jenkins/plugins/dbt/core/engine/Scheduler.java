@@ -14,6 +14,7 @@ import io.jenkins.plugins.dbt.core.schedule.Timetable;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -100,6 +101,7 @@ final class Scheduler {
         };
     }
 
+    /** A run that works on the past is no reason to skip a slot, and neither is one that it has delayed. */
     private Optional<String> whyOverlapped(JobEntry job, Schedule schedule) {
         if (schedule.overlap() == Overlap.QUEUE) {
             return Optional.empty();
@@ -107,6 +109,7 @@ final class Scheduler {
         return ledger.find()
                 .front(job.id())
                 .filter(run -> !run.trigger().isMakingUp())
+                .filter(run -> !ledger.find().madeUpSince(job.id(), Objects.requireNonNull(run.queuedAt())))
                 .map(run -> "The previous run, #%d, was still going.".formatted(run.id()));
     }
 

@@ -1,9 +1,12 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
+import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
 import java.io.Serial;
 import java.io.Serializable;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -80,6 +83,24 @@ public final class DbtCommand implements Serializable {
                         .map(argument -> argument.expand(expander))
                         .filter(argument -> !argument.flag().equals(Flags.EXCLUDE)
                                 || !argument.values().stream().allMatch(String::isBlank))
+                        .toList());
+    }
+
+    /** Leaves out the vars that refer to a part of the window that the run lacks, so that a model's default applies. */
+    public DbtCommand withoutVarsBeyond(@CheckForNull Window window) {
+        Set<String> absent = new HashSet<>(
+                new Window(Instant.EPOCH, Instant.EPOCH).variables().keySet());
+        Optional.ofNullable(window)
+                .ifPresent(present -> absent.removeAll(present.variables().keySet()));
+        return new DbtCommand(
+                subcommand,
+                arguments.stream()
+                        .map(argument -> argument.flag().equals(Flags.VARS)
+                                ? new Argument(
+                                        Flags.VARS,
+                                        List.of(YamlMap.without(
+                                                Flags.VARS, argument.values().get(0), absent)))
+                                : argument)
                         .toList());
     }
 

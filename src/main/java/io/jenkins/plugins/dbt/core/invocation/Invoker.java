@@ -10,6 +10,9 @@ import java.time.Duration;
  * <p>To stop an invocation, interrupt the thread that is in {@link #invoke}.
  */
 public final class Invoker {
+    /** How long a dbt process lives on at most once the controller has lost touch with it. */
+    public static final Duration LONGEST_ORPHAN = Patience.DEFAULT.lease().plus(Patience.DEFAULT.grace());
+
     private final Host host;
     private final Workspace workspace;
     private final Observer observer;

@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -59,6 +61,18 @@ final class YamlMap {
         return new YamlMap(flag, expander).write(List.of(map));
     }
 
+    /** Leaves out the entries that refer to one of the variables. */
+    static String without(String flag, String map, Set<String> variables) {
+        return new YamlMap(flag, null)
+                .write(
+                        List.of(map),
+                        entry -> REFERENCE
+                                .matcher(entry)
+                                .results()
+                                .noneMatch(reference ->
+                                        variables.contains(reference.group().replaceAll("[${}]", ""))));
+    }
+
     static String of(Map<String, String> texts) {
         return texts.entrySet().stream()
                 .map(entry -> quote(entry.getKey()) + ": " + quote(entry.getValue()))
@@ -66,13 +80,17 @@ final class YamlMap {
     }
 
     private String write(List<String> maps) {
+        return write(maps, entry -> true);
+    }
+
+    private String write(List<String> maps, Predicate<String> keep) {
         Map<String, String> entries = new LinkedHashMap<>();
         for (String map : maps) {
             for (NodeTuple entry : parse(map)) {
                 entries.put(YamlNodes.text(entry.getKeyNode()), entry(entry, 0));
             }
         }
-        return "{" + String.join(", ", entries.values()) + "}";
+        return entries.values().stream().filter(keep).collect(Collectors.joining(", ", "{", "}"));
     }
 
     private List<NodeTuple> parse(String text) {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The questions that the engine asks about runs. Each query names its index, since SQLite has no statistics to choose
@@ -124,6 +125,30 @@ public final class RunFinder {
                 INDEXED BY runs_of_job_in_range WHERE job_id = ? AND status = 'success'
                 ORDER BY listed_until DESC LIMIT ?
                 """, jobId, most);
+    }
+
+    /** The runs that started, and ended in anything but success at or after a time. */
+    public List<Run> unsuccessfulSince(Instant time) {
+        return all("""
+                INDEXED BY runs_in_range WHERE status IN ('failed', 'cancelled', 'interrupted', 'skipped')
+                    AND listed_until >= ? AND started_at IS NOT NULL
+                """, time);
+    }
+
+    /** Whether a run that worked on the past was going at or after a time. */
+    public boolean madeUpSince(long jobId, Instant time) {
+        return all(
+                        """
+                        INDEXED BY runs_of_job_in_range WHERE job_id = ? AND status IN (SELECT value FROM json_each(?))
+                            AND listed_until >= ? AND started_at IS NOT NULL
+                        """,
+                        jobId,
+                        Stream.of(RunStatus.values())
+                                .filter(RunStatus::isFinished)
+                                .toList(),
+                        time)
+                .stream()
+                .anyMatch(run -> run.trigger().isMakingUp());
     }
 
     /** The statuses of all the runs of each slot in a range, whose end is not included. */

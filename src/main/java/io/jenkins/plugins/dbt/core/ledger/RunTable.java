@@ -114,8 +114,10 @@ public final class RunTable {
         database.update("UPDATE runs SET agent = ? WHERE id = ?", agent, id);
     }
 
+    /** Forgets the error of a checkout that Jenkins has since tried again. */
     public void setCommit(long id, String commit) {
-        database.update("UPDATE runs SET commit_id = ? WHERE id = ?", commit, id);
+        database.update(
+                "UPDATE runs SET commit_id = ?, error = iif(stop IS NULL, NULL, error) WHERE id = ?", commit, id);
     }
 
     public void setChanges(long id, List<Change> changes) {

@@ -131,6 +131,7 @@ class ApiTest extends WithRig implements Site {
             runs        | {'job': 'a', 'command': 'run-operation drop_all'}             | CONFIGURE
             runs        | {'job': 'a', 'command': 'build --target prod'}                | CONFIGURE
             runs        | {'job': 'a', 'command': 'build -s x --full-refresh'}          | CONFIGURE
+            runs        | {'job': 'a', 'command': 'build', 'select': '$PASSWORD'}       | CONFIGURE
             runs/rerun  | {'ids': [1]}                                                  | BUILD
             runs/cancel | {'ids': [1]}                                                  | CANCEL
             runs/skip   | {'ids': [1]}                                                  | CANCEL

@@ -200,4 +200,16 @@ class RunLifecycleTest extends WithRig {
         assertThat(EarlierAttempts.of(rig().ledger(), rerun, "build").invocations())
                 .isEmpty();
     }
+
+    @Test
+    void aCheckoutThatWorksAtTheSecondTryLeavesNoError() {
+        long id = startRun();
+        engine().lifecycle().explainFailure(id, "Git is down");
+        rig().ledger().runs().setCommit(id, "abc");
+        rig().invoke(id, "build", "00:31", FAILED);
+
+        engine().lifecycle().finish(id, BuildEnd.failed("See the log"));
+
+        assertThat(rig().run(id).error()).isEqualTo("build broke");
+    }
 }

@@ -143,8 +143,9 @@ class SchedulerTest extends WithRig {
 
         rig().runUntil("02:00");
         engine().lifecycle().finish(slow, BuildEnd.SUCCESS);
+        rig().runUntil("03:00");
 
-        assertThat(rig().drain()).containsExactly(at("01:00"), at("02:00"), at("2027-01-01T02:00:00Z"));
+        assertThat(rig().drain()).containsExactly(at("01:00"), at("02:00"), at("03:00"), at("2027-01-01T02:00:00Z"));
     }
 
     @Test
@@ -183,13 +184,13 @@ class SchedulerTest extends WithRig {
         rig().job("a", "*/10 * * * *");
         rig().runUntil("00:40");
         rig().start();
-        rig().runUntil("06:40");
+        rig().jumpTo("20:40");
 
         engine().stopper()
                 .skip(rig().runs(RunStatus.QUEUED).stream().map(Run::id).toList(), "ops");
-        rig().restartAt("06:45");
+        rig().restartAt("20:45");
 
-        assertThat(rig().runs(RunStatus.SKIPPED)).hasSize(36);
+        assertThat(rig().runs(RunStatus.SKIPPED)).hasSize(120);
         assertThat(rig().queue()).isEmpty();
     }
 

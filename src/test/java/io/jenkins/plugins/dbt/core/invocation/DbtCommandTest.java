@@ -206,4 +206,17 @@ class DbtCommandTest {
     private static void assertRefused(Supplier<?> action, String cause) {
         assertThatThrownBy(action::get).isInstanceOf(BadInputException.class).hasMessageContaining(cause);
     }
+
+    @Test
+    void leavesOutVarsThatNameAPartOfTheWindowThatIsAbsent() {
+        DbtCommand command =
+                DbtCommand.parse("run --vars '{since: $DBT_SLOT_START, day: \"on ${DBT_SLOT_END}\", region: $REGION}'");
+
+        assertThat(command.withoutVarsBeyond(new Window(Instant.EPOCH, Instant.EPOCH)))
+                .isEqualTo(command);
+        assertThat(command.withoutVarsBeyond(new Window(null, Instant.EPOCH)).display())
+                .contains("day", "region")
+                .doesNotContain("since");
+        assertThat(command.withoutVarsBeyond(null).display()).isEqualTo("dbt run --vars '{region: $REGION}'");
+    }
 }
