@@ -1,5 +1,7 @@
 // Sets Jenkins up for scripts/demo, on every start. Jobs are made only on the first, so that changes to them last.
 import hudson.model.AdministrativeMonitor
+import hudson.model.Cause
+import hudson.model.CauseAction
 import hudson.slaves.DumbSlave
 import hudson.slaves.JNLPLauncher
 import io.jenkins.plugins.dbt.job.Connection
@@ -8,6 +10,8 @@ import io.jenkins.plugins.dbt.job.Work
 import io.jenkins.plugins.dbt.trigger.DbtScheduleTrigger
 import jenkins.model.Jenkins
 import jenkins.model.JenkinsLocationConfiguration
+import org.jenkinsci.plugins.workflow.cps.CpsFlowDefinition
+import org.jenkinsci.plugins.workflow.job.WorkflowJob
 
 def jenkins = Jenkins.get()
 JenkinsLocationConfiguration.get().url = System.getProperty('demo.url')
@@ -29,7 +33,7 @@ def addJob = { String name, String cron, String timeZone, Work work, String desc
     def schedule = new DbtScheduleTrigger(cron)
     schedule.timeZone = timeZone
     job.addTrigger(schedule)
-    job.scheduleBuild2(0)
+    job.scheduleBuild2(0, new Cause.UserIdCause())
 }
 
 if (jenkins.items.empty) {
@@ -39,6 +43,27 @@ if (jenkins.items.empty) {
         'Checks when each connector last loaded.')
     addJob('shop-nightly', '30 2 * * *', 'Europe/Berlin', new Work('dbt build --full-refresh\ndbt docs generate'),
         'Rebuilds every table, then the documentation.')
+
+    def pipeline = jenkins.createProject(WorkflowJob, 'shop-pipeline')
+    pipeline.description = 'A Jenkinsfile with a schedule and two dbt steps.'
+    pipeline.definition = new CpsFlowDefinition("""\
+        pipeline {
+          agent { label 'dbt' }
+          triggers { dbtSchedule(cron: '*/10 * * * *') }
+          stages {
+            stage('Check out') {
+              steps { git url: ${repository.inspect()}, branch: 'main' }
+            }
+            stage('Check the sources') {
+              steps { dbtRun 'source freshness --select source:shopify source:stripe' }
+            }
+            stage('Build') {
+              steps { dbtRun command: 'build', select: '+tag:hourly' }
+            }
+          }
+        }
+        """.stripIndent(8), true)
+    pipeline.scheduleBuild2(0, new CauseAction(new Cause.UserIdCause()))
 }
 
 // Last, as it tells scripts/demo that all of this worked.

@@ -1,0 +1,141 @@
+package io.jenkins.plugins.dbt.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jenkins.plugins.dbt.core.ledger.RunOrder;
+import io.jenkins.plugins.dbt.job.DbtJob;
+import io.jenkins.plugins.dbt.job.Work;
+import io.jenkins.plugins.dbt.service.DbtService;
+import io.jenkins.plugins.dbt.testing.ApiClient;
+import io.jenkins.plugins.dbt.testing.Chromium;
+import io.jenkins.plugins.dbt.testing.Tab;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.jvnet.hudson.test.JenkinsRule;
+import org.jvnet.hudson.test.junit.jupiter.WithJenkins;
+
+/**
+ * The list's API over HTTP, and both pages in a browser. Either ledger spans one week, so every range of the large one
+ * holds more runs, and not just its past.
+ */
+@WithJenkins
+class RunsBench {
+    @RegisterExtension
+    static final Report REPORT = new Report();
+
+    @RegisterExtension
+    static final Chromium CHROMIUM = new Chromium();
+
+    private static final String DEFAULT_LIST = "range=24h";
+    private static final int WARM_UPS = 300;
+    private static final int SMALL = 10_000;
+    private static final int LARGE = Integer.getInteger("bench.runs", 1_000_000);
+    private static final int JOBS = 50;
+    private static final int NODES = 5_000;
+    private static final int API_TARGET_MS = 50;
+    private static final int PAGE_TARGET_MS = 1_000;
+
+    /** Gives the time since the navigation began. It looks on every frame, where Playwright's own waits back off. */
+    private static final String FIRST_ROW = """
+            async () => {
+              while (!document.querySelector('tr[data-key]')) {
+                if (performance.now() > 60_000) throw new Error('The table has no row');
+                await new Promise(requestAnimationFrame);
+              }
+              return performance.now();
+            }""";
+
+    /** The p95 of each query that fills a page on both ledgers, and so can be compared, by the ledger's size. */
+    private static final Map<String, Map<Integer, Double>> FULL_PAGES = new LinkedHashMap<>();
+
+    @ParameterizedTest
+    @MethodSource("sizes")
+    void measure(int runs, JenkinsRule jenkins) throws Exception {
+        for (int job = 0; job < JOBS; job++) {
+            jenkins.createProject(DbtJob.class, "job-" + job).setWork(new Work("dbt build --select tag:area_" + job));
+        }
+        History history = new History(DbtService.engine().ledger());
+        history.addRuns(runs - 1);
+        long largeRun = history.addLargeRun(NODES);
+
+        REPORT.heading(String.format(Locale.ROOT, "The list's API on %,d runs, p95", runs));
+        ApiClient api = new ApiClient(jenkins.getURL().toString());
+        List<String> full = new ArrayList<>(List.of(DEFAULT_LIST, "range=7d", "range=30d"));
+        Stream.of(RunOrder.values()).forEach(order -> full.add("range=24h&sort=" + order.word()));
+        full.addAll(List.of("range=30d&sort=duration", "range=24h&order=asc"));
+        List<String> narrow = List.of(
+                "range=15m",
+                "range=1h",
+                "range=4h",
+                "range=12h",
+                "job=job-7",
+                "status=failed",
+                "job=job-7&status=failed&range=30d");
+        time(api, DEFAULT_LIST, WARM_UPS);
+        for (String query : Stream.concat(full.stream(), narrow.stream()).toList()) {
+            Samples samples = time(api, query, Samples.wanted(100));
+            REPORT.figure("runs?" + query, samples.percentile(95), "ms", API_TARGET_MS);
+            if (full.contains(query)) {
+                FULL_PAGES.computeIfAbsent(query, key -> new HashMap<>()).put(runs, samples.percentile(95));
+            }
+        }
+
+        REPORT.heading(
+                String.format(Locale.ROOT, "From a click to the first row of the table on %,d runs, median", runs));
+        Tab tab = CHROMIUM.open(jenkins.getURL().toString());
+        REPORT.figure("the list", load(tab, "dbt/").median(), "ms", PAGE_TARGET_MS);
+        REPORT.figure("a run of 5,000 nodes", load(tab, "dbt/runs/" + largeRun).median(), "ms", PAGE_TARGET_MS);
+    }
+
+    static List<Integer> sizes() {
+        return List.of(SMALL, LARGE);
+    }
+
+    @AfterAll
+    static void compare() {
+        REPORT.heading("The large ledger against the small one, p95");
+        FULL_PAGES.forEach((query, times) -> {
+            double ratio = times.get(LARGE) / times.get(SMALL);
+            if (query.equals(DEFAULT_LIST)) {
+                REPORT.figure("runs?" + query, ratio, "times", 2);
+            } else {
+                REPORT.figure("runs?" + query, ratio, "times");
+            }
+        });
+    }
+
+    private static Samples time(ApiClient api, String query, int count) throws Exception {
+        assertThat(api.get("runs?" + query).get("runs")).as(query).isNotEmpty();
+        Samples samples = new Samples();
+        for (int i = 0; i < count; i++) {
+            long start = System.nanoTime();
+            int status = api.tryGet("runs?" + query).status();
+            samples.add((System.nanoTime() - start) / 1e6);
+            assertThat(status).isEqualTo(200);
+        }
+        return samples;
+    }
+
+    /** The first visit is not counted, as it fills the browser's cache. */
+    private static Samples load(Tab tab, String path) {
+        Samples samples = new Samples();
+        for (int visit = 0; visit <= Samples.wanted(9); visit++) {
+            tab.page().navigate("about:blank");
+            tab.visit(path);
+            Object shown = tab.page().evaluate(FIRST_ROW);
+            if (visit > 0) {
+                samples.add(((Number) shown).doubleValue());
+            }
+        }
+        return samples;
+    }
+}
