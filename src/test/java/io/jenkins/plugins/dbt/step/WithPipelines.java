@@ -4,8 +4,11 @@ import com.cloudbees.plugins.credentials.CredentialsScope;
 import com.cloudbees.plugins.credentials.SecretBytes;
 import com.cloudbees.plugins.credentials.SystemCredentialsProvider;
 import com.fasterxml.jackson.databind.JsonNode;
+import edu.umd.cs.findbugs.annotations.SuppressFBWarnings;
 import hudson.model.Result;
 import hudson.model.Run;
+import hudson.plugins.git.BranchSpec;
+import hudson.plugins.git.GitSCM;
 import hudson.slaves.DumbSlave;
 import hudson.util.Secret;
 import io.jenkins.plugins.dbt.DbtJenkins;
@@ -13,6 +16,7 @@ import io.jenkins.plugins.dbt.service.DbtService;
 import io.jenkins.plugins.dbt.service.RunAction;
 import io.jenkins.plugins.dbt.testing.ApiClient;
 import io.jenkins.plugins.dbt.testing.Eventually;
+import io.jenkins.plugins.dbt.testing.GitRepo;
 import io.jenkins.plugins.dbt.testing.RealDbt;
 import io.jenkins.plugins.dbt.testing.TestClock;
 import java.io.IOException;
@@ -20,14 +24,21 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import jenkins.branch.BranchSource;
+import jenkins.plugins.git.GitSCMSource;
+import jenkins.plugins.git.traits.BranchDiscoveryTrait;
+import jenkins.scm.impl.trait.WildcardSCMHeadFilterTrait;
 import org.jenkinsci.plugins.plaincredentials.impl.FileCredentialsImpl;
 import org.jenkinsci.plugins.plaincredentials.impl.StringCredentialsImpl;
 import org.jenkinsci.plugins.workflow.cps.CpsFlowDefinition;
+import org.jenkinsci.plugins.workflow.cps.CpsScmFlowDefinition;
 import org.jenkinsci.plugins.workflow.job.WorkflowJob;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
+import org.jenkinsci.plugins.workflow.multibranch.WorkflowMultiBranchProject;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -40,7 +51,8 @@ import org.jvnet.hudson.test.junit.jupiter.WithJenkins;
 @WithJenkins
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 public abstract class WithPipelines {
-    protected final TestClock clock = TestClock.runningFrom(Clock.systemUTC().instant().toString());
+    protected final TestClock clock =
+            TestClock.runningFrom(Clock.systemUTC().instant().toString());
     protected JenkinsRule jenkins;
     protected DumbSlave agent;
     protected ApiClient api;
@@ -50,7 +62,9 @@ public abstract class WithPipelines {
     }
 
     @BeforeAll
+    @SuppressFBWarnings(value = "ST_WRITE_TO_STATIC_FROM_INSTANCE_METHOD", justification = "The Git plugin's switch")
     void startJenkins(JenkinsRule rule) throws Exception {
+        GitSCM.ALLOW_LOCAL_CHECKOUT = true;
         jenkins = rule;
         jenkins.jenkins.setQuietPeriod(0);
         agent = DbtJenkins.addAgent(jenkins);
@@ -58,7 +72,9 @@ public abstract class WithPipelines {
     }
 
     @AfterAll
+    @SuppressFBWarnings(value = "ST_WRITE_TO_STATIC_FROM_INSTANCE_METHOD", justification = "The Git plugin's switch")
     void stopJenkins() throws Exception {
+        GitSCM.ALLOW_LOCAL_CHECKOUT = false;
         DbtService.useClock(Clock.systemUTC());
         jenkins.after();
     }
@@ -74,6 +90,37 @@ public abstract class WithPipelines {
     protected WorkflowJob inProject(String name, Map<String, String> files, String steps) throws Exception {
         RealDbt.project(workspace(name), files);
         return pipeline(name, "node('dbt') {\n" + steps + "\n}");
+    }
+
+    protected static WorkflowJob fromGit(WorkflowJob job, GitRepo repository, String jenkinsfile) {
+        CpsScmFlowDefinition definition = new CpsScmFlowDefinition(scm(repository), jenkinsfile);
+        definition.setLightweight(true);
+        job.setDefinition(definition);
+        return job;
+    }
+
+    protected static GitSCM scm(GitRepo repository) {
+        return new GitSCM(
+                GitSCM.createRepoList(repository.url(), null),
+                List.of(new BranchSpec("*/main")),
+                null,
+                null,
+                List.of());
+    }
+
+    /** Has the project find the branches whose names match, each of which then builds once. */
+    protected static WorkflowMultiBranchProject scan(
+            WorkflowMultiBranchProject project, GitRepo repository, String branches) throws Exception {
+        GitSCMSource source = new GitSCMSource(repository.url());
+        source.setTraits(List.of(new BranchDiscoveryTrait(), new WildcardSCMHeadFilterTrait(branches, "")));
+        project.getSourcesList().add(new BranchSource(source));
+        Objects.requireNonNull(project.scheduleBuild2(0)).getFuture().get();
+        return project;
+    }
+
+    protected WorkflowRun firstBuild(WorkflowMultiBranchProject project, String branch) throws Exception {
+        WorkflowJob job = Objects.requireNonNull(project.getItem(branch));
+        return jenkins.waitForCompletion(Eventually.get("a build of " + branch, job::getFirstBuild, Objects::nonNull));
     }
 
     protected Path workspace(String job) {
