@@ -29,7 +29,9 @@ class RestartTest {
 
     /** Also shows that the steps need no Git plugin. */
     @RegisterExtension
-    final RealJenkinsExtension controller = new RealJenkinsExtension().omitPlugins("git");
+    final RealJenkinsExtension controller = new RealJenkinsExtension()
+            .omitPlugins("git")
+            .javaOptions("-Dorg.jenkinsci.plugins.workflow.support.pickles.ExecutorPickle.timeoutForNodeMillis=300000");
 
     @Test
     void aRestartInterruptsTheRunFailsTheStepAndLeavesNoDbt(@TempDir Path folder) throws Throwable {
@@ -64,6 +66,8 @@ class RestartTest {
     }
 
     private static void bothBuildsFail(JenkinsRule jenkins) throws Exception {
+        // Jenkins starts without the classes of the test, and so without the agent's launcher.
+        DbtJenkins.addAgent(jenkins);
         for (String name : List.of("running", "waiting")) {
             WorkflowRun build = Objects.requireNonNull(jenkins.jenkins.getItemByFullName(name, WorkflowJob.class))
                     .getFirstBuild();
