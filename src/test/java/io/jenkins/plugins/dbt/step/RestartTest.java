@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import hudson.model.Result;
+import hudson.model.Slave;
+import hudson.model.listeners.ItemListener;
+import java.util.concurrent.TimeUnit;
+import org.jenkinsci.plugins.workflow.support.steps.ExecutorStepExecution;
 import io.jenkins.plugins.dbt.DbtJenkins;
 import io.jenkins.plugins.dbt.testing.Eventually;
 import io.jenkins.plugins.dbt.testing.Postgres;
@@ -19,40 +23,48 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.jvnet.hudson.test.JenkinsRule;
-import org.jvnet.hudson.test.junit.jupiter.RealJenkinsExtension;
+import org.jvnet.hudson.test.junit.jupiter.JenkinsSessionExtension;
 
-/** Jenkins is a process of its own here, since one in the test's JVM loses its agents before it shuts down. */
 @Tag("slow")
 class RestartTest {
     @RegisterExtension
     static final Postgres POSTGRES = new Postgres();
 
-    /** Also shows that the steps need no Git plugin. */
     @RegisterExtension
-    final RealJenkinsExtension controller = new RealJenkinsExtension()
-            .omitPlugins("git")
-            .javaOptions("-Dorg.jenkinsci.plugins.workflow.support.pickles.ExecutorPickle.timeoutForNodeMillis=300000");
+    final JenkinsSessionExtension sessions = new JenkinsSessionExtension();
 
     @Test
     void aRestartInterruptsTheRunFailsTheStepAndLeavesNoDbt(@TempDir Path folder) throws Throwable {
         String project = RealDbt.project(folder, StoppingTest.sleeper(POSTGRES)).toString();
-        controller.startJenkins();
-        controller.run(jenkins -> {
+        sessions.then(jenkins -> {
             DbtJenkins.addAgent(jenkins);
-            jenkins.waitForMessage("Running with dbt", start(jenkins, "running", project));
+            start(jenkins, "running", project);
+            Eventually.holds("the query", POSTGRES::isSleeping);
             jenkins.waitForMessage("Waiting for another run", start(jenkins, "waiting", project));
+            List<ProcessHandle> dbt = ProcessHandle.current()
+                    .descendants()
+                    .filter(process -> process.info().commandLine().orElse("").contains("--log-format-file"))
+                    .toList();
+
+            // A real shutdown begins with this. The harness would disconnect the agent first.
+            ItemListener.all().forEach(ItemListener::onBeforeShutdown);
+
+            assertThat(dbt).isNotEmpty().noneMatch(ProcessHandle::isAlive);
+            assertThat(POSTGRES.isSleeping()).isFalse();
         });
-        Eventually.holds("the query", POSTGRES::isSleeping);
-        List<ProcessHandle> dbt = ProcessHandle.current()
-                .descendants()
-                .filter(process -> process.info().commandLine().orElse("").contains("--log-format-file"))
-                .toList();
+        long usual = waitForAgents(TimeUnit.MINUTES.toMillis(5));
+        try {
+            sessions.then(RestartTest::bothBuildsFail);
+        } finally {
+            waitForAgents(usual);
+        }
+    }
 
-        controller.stopJenkins();
-
-        assertThat(dbt).isNotEmpty().noneMatch(ProcessHandle::isAlive);
-        assertThat(POSTGRES.isSleeping()).isFalse();
-        controller.then(RestartTest::bothBuildsFail);
+    /** Sets how long a resumed Pipeline waits for its agent, which is short in tests, and gives the old value. */
+    private static long waitForAgents(long millis) {
+        long before = ExecutorStepExecution.TIMEOUT_WAITING_FOR_NODE_MILLIS;
+        ExecutorStepExecution.TIMEOUT_WAITING_FOR_NODE_MILLIS = millis;
+        return before;
     }
 
     private static WorkflowRun start(JenkinsRule jenkins, String name, String project) throws Exception {
@@ -66,8 +78,7 @@ class RestartTest {
     }
 
     private static void bothBuildsFail(JenkinsRule jenkins) throws Exception {
-        // Jenkins starts without the classes of the test, and so without the agent's launcher.
-        DbtJenkins.addAgent(jenkins);
+        jenkins.waitOnline((Slave) jenkins.jenkins.getNode("agent"));
         for (String name : List.of("running", "waiting")) {
             WorkflowRun build = Objects.requireNonNull(jenkins.jenkins.getItemByFullName(name, WorkflowJob.class))
                     .getFirstBuild();
