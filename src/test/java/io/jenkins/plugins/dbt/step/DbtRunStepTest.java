@@ -11,12 +11,12 @@ import hudson.tasks.junit.TestResultAction;
 import io.jenkins.plugins.dbt.agent.DbtInstallation;
 import io.jenkins.plugins.dbt.core.Json;
 import io.jenkins.plugins.dbt.testing.RealDbt;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.nio.charset.StandardCharsets;
 import java.util.stream.Stream;
 import org.jenkinsci.plugins.workflow.actions.WarningAction;
 import org.jenkinsci.plugins.workflow.graphanalysis.DepthFirstScanner;
@@ -27,7 +27,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class DbtRunStepTest extends WithPipelines {
-    private static final String AWKWARD = "it's \"$HOME\" ${USER} $$ `id` $(id) \\n a\r\nb\n\u007f\u0085 ü 雪 😀 {a: b} # ";
+    private static final String AWKWARD =
+            "it's \"$HOME\" ${USER} $$ `id` $(id) \\n a\r\nb\n\u007f\u0085 ü 雪 😀 {a: b} # ";
 
     @Test
     void runsWhereTheBlocksAroundItSayAndPassesValuesAsTyped() throws Exception {
@@ -137,8 +138,8 @@ class DbtRunStepTest extends WithPipelines {
                 junit 'reports/dbt.xml'
                 """));
 
-        JsonNode result =
-                Json.MAPPER.readTree(workspace("returned").resolve("result.json").toFile());
+        JsonNode result = Json.MAPPER.readTree(
+                workspace("returned").resolve("result.json").toFile());
         assertThat(text(result, "status")).isEqualTo("failed");
         assertThat(result.get("failedNodes"))
                 .map(JsonNode::asText)
@@ -184,7 +185,8 @@ class DbtRunStepTest extends WithPipelines {
         assertThat(invocations).hasSize(2);
         for (JsonNode invocation : invocations) {
             String name = text(invocation, "command").contains("--select a") ? "a" : "b";
-            String results = "runs/%d/artifacts/%s/run_results.json".formatted(runId(build), text(invocation, "number"));
+            String results =
+                    "runs/%d/artifacts/%s/run_results.json".formatted(runId(build), text(invocation, "number"));
             assertThat(column(api.get(results).get("results"), "unique_id")).containsExactly("model.shop." + name);
         }
         assertThat(workspace("parallel").resolve("dbt@tmp")).doesNotExist();
