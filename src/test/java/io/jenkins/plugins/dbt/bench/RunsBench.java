@@ -22,6 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.jvnet.hudson.test.JenkinsRule;
 import org.jvnet.hudson.test.junit.jupiter.WithJenkins;
+import org.kohsuke.stapler.MetaClass;
 
 /**
  * The list's API over HTTP, and both pages in a browser. Either ledger spans one week, so every range of the large one
@@ -91,9 +92,15 @@ class RunsBench {
 
         REPORT.heading(
                 String.format(Locale.ROOT, "From a click to the first row of the table on %,d runs, median", runs));
+        cacheViews();
         Tab tab = CHROMIUM.open(jenkins.getURL().toString());
         REPORT.figure("the list", load(tab, "dbt/").median(), "ms", PAGE_TARGET_MS);
         REPORT.figure("a run of 5,000 nodes", load(tab, "dbt/runs/" + largeRun).median(), "ms", PAGE_TARGET_MS);
+    }
+
+    /** The harness has Jenkins compile its views anew for each request, as it does for a developer. */
+    private static void cacheViews() {
+        MetaClass.NO_CACHE = false;
     }
 
     static List<Integer> sizes() {

@@ -5,6 +5,7 @@ import io.jenkins.plugins.dbt.testing.RealDbt;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jenkinsci.plugins.workflow.cps.CpsFlowDefinition;
@@ -12,7 +13,7 @@ import org.jenkinsci.plugins.workflow.job.WorkflowJob;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.jvnet.hudson.test.JenkinsRule;
 import org.jvnet.hudson.test.junit.jupiter.WithJenkins;
 
@@ -27,7 +28,7 @@ class StepBench {
     private static final double ALLOWED_SHARE = 0.03;
 
     @ParameterizedTest
-    @ValueSource(ints = {20, 2_000})
+    @MethodSource("sizes")
     void measure(int models, JenkinsRule jenkins, @TempDir Path folder) throws Exception {
         DbtJenkins.addAgent(jenkins);
         WorkflowJob shell = pipeline(jenkins, "sh 'dbt run'", project(folder.resolve("sh"), models));
@@ -50,6 +51,10 @@ class StepBench {
                 stepTimes.median() - shellTimes.median(),
                 "ms",
                 Math.max(ALLOWED_MS, ALLOWED_SHARE * shellTimes.median()));
+    }
+
+    static List<Integer> sizes() {
+        return List.of(20, Integer.getInteger("bench.models", 2_000));
     }
 
     /** Each model but the first few reads two earlier ones, and every tenth is a table. */
