@@ -27,6 +27,8 @@ final class CurrentUser implements Viewer {
                     case BUILD -> Item.BUILD;
                     case CANCEL -> Item.CANCEL;
                     case CONFIGURE -> Item.CONFIGURE;
+                    case CREATE -> Item.CREATE;
+                    case DELETE -> Item.DELETE;
                 };
         return Jobs.find(entry).filter(job -> job.hasPermission(permission)).isPresent();
     }

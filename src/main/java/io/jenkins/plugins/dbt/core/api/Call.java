@@ -3,6 +3,7 @@ package io.jenkins.plugins.dbt.core.api;
 import io.jenkins.plugins.dbt.core.engine.Engine;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.run.JobEntry;
+import io.jenkins.plugins.dbt.core.run.ProjectEntry;
 import io.jenkins.plugins.dbt.core.run.Run;
 import java.io.IOException;
 import java.time.Instant;
@@ -93,6 +94,37 @@ final class Call {
                 .orElseThrow(() -> new ApiException(404, "There is no job \"%s\" that runs dbt.".formatted(name)));
     }
 
+    ProjectEntry project(String name) {
+        return ledger().projects()
+                .named(name)
+                .filter(this::mayRead)
+                .orElseThrow(() -> new ApiException(404, "There is no dbt project \"%s\".".formatted(name)));
+    }
+
+    /** Whoever may read a job may read the folders around it. */
+    Optional<ProjectEntry> projectOf(JobEntry job) {
+        return ledger().projects().ofJob(job.id());
+    }
+
+    /** Sorted by name. */
+    List<JobEntry> jobsOf(ProjectEntry project) {
+        return ledger().jobs().inProject(project.id()).stream()
+                .filter(job -> may(Viewer.Right.READ, job))
+                .toList();
+    }
+
+    boolean mayRead(ProjectEntry project) {
+        return viewer.mayInProject(Viewer.Right.READ, project);
+    }
+
+    Optional<String> lacks(Viewer.Right right, ProjectEntry project) {
+        return viewer.mayInProject(right, project) ? Optional.empty() : missing(right, project.name());
+    }
+
+    void require(Viewer.Right right, ProjectEntry project) {
+        forbid(lacks(right, project));
+    }
+
     /** Deleted ones too, sorted by name. */
     List<JobEntry> allJobs() {
         List<JobEntry> all = ledger().jobs().all();
@@ -106,13 +138,19 @@ final class Call {
 
     /** Says which permission is missing, if it is. */
     Optional<String> lacks(Viewer.Right right, JobEntry job) {
-        return may(right, job)
-                ? Optional.empty()
-                : Optional.of("You need the permission " + right.title() + " on " + job.name() + ".");
+        return may(right, job) ? Optional.empty() : missing(right, job.name());
     }
 
     void require(Viewer.Right right, JobEntry job) {
-        lacks(right, job).ifPresent(message -> {
+        forbid(lacks(right, job));
+    }
+
+    private static Optional<String> missing(Viewer.Right right, String item) {
+        return Optional.of("You need the permission " + right.title() + " on " + item + ".");
+    }
+
+    private static void forbid(Optional<String> refusal) {
+        refusal.ifPresent(message -> {
             throw new ApiException(403, message);
         });
     }

@@ -1,16 +1,19 @@
 package io.jenkins.plugins.dbt.core.api;
 
 import io.jenkins.plugins.dbt.core.run.JobEntry;
+import io.jenkins.plugins.dbt.core.run.ProjectEntry;
 
 /** The person behind a request. */
 public interface Viewer {
 
-    /** Jenkins' permissions on a job. */
+    /** Jenkins' permissions on a job or a project. */
     enum Right {
         READ("Job/Read"),
         BUILD("Job/Build"),
         CANCEL("Job/Cancel"),
-        CONFIGURE("Job/Configure");
+        CONFIGURE("Job/Configure"),
+        CREATE("Job/Create"),
+        DELETE("Job/Delete");
 
         private final String title;
 
@@ -28,4 +31,9 @@ public interface Viewer {
 
     /** Also asked about deleted jobs. */
     boolean may(Right right, JobEntry job);
+
+    /** Only Jenkins has projects. */
+    default boolean mayInProject(Right right, ProjectEntry project) {
+        return false;
+    }
 }

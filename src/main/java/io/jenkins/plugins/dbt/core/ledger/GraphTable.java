@@ -29,6 +29,10 @@ public final class GraphTable {
     }
 
     public void removeUnused() {
-        database.update("DELETE FROM graphs WHERE NOT EXISTS (SELECT 1 FROM invocations WHERE graph_hash = hash)");
+        database.update("""
+                DELETE FROM graphs
+                WHERE NOT EXISTS (SELECT 1 FROM invocations WHERE graph_hash = hash)
+                    AND NOT EXISTS (SELECT 1 FROM projects WHERE graph_hash = hash)
+                """);
     }
 }

@@ -39,6 +39,14 @@ public final class JobTable {
         return database.list("SELECT * FROM jobs ORDER BY name, id", JobTable::read);
     }
 
+    /** The jobs of a project that exist, by name. */
+    public List<JobEntry> inProject(long projectId) {
+        return database.list("""
+                SELECT j.* FROM jobs j JOIN transformations ON job_id = j.id
+                WHERE project_id = ? AND NOT deleted ORDER BY name
+                """, JobTable::read, projectId);
+    }
+
     /** The jobs that have a slot at or before the given time that is yet to be handled. */
     public List<JobEntry> due(Instant now) {
         return database.list("SELECT * FROM jobs WHERE due_at <= ? AND NOT deleted", JobTable::read, now);

@@ -59,6 +59,14 @@ public final class Ledger implements AutoCloseable {
         return new JobTable(database);
     }
 
+    public ProjectTable projects() {
+        return new ProjectTable(database);
+    }
+
+    public TransformationTable transformations() {
+        return new TransformationTable(database);
+    }
+
     public PlanTable plans() {
         return new PlanTable(database);
     }
