@@ -73,6 +73,23 @@ final class CronLine {
         return text;
     }
 
+    NavigableSet<LocalTime> times() {
+        return times;
+    }
+
+    SortedSet<Integer> days() {
+        return days;
+    }
+
+    SortedSet<Integer> months() {
+        return months;
+    }
+
+    /** Sunday is 0. */
+    SortedSet<Integer> weekdays() {
+        return weekdays;
+    }
+
     /** Whether the line names all 24 hours. */
     boolean everyHour() {
         return everyHour;

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.schedule;
 
+import java.util.stream.Collectors;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
 import java.time.DateTimeException;
@@ -125,6 +126,11 @@ public final class Timetable {
     /** The lines as written, without comments, blank lines and extra spaces. */
     public List<String> lines() {
         return lines.stream().map(CronLine::text).toList();
+    }
+
+    /** Like {@code Daily at 06:00}, on the clock of the {@link #zone}. */
+    public String inWords() {
+        return lines.stream().map(Frequency::of).distinct().collect(Collectors.joining("; "));
     }
 
     public ZoneId zone() {
