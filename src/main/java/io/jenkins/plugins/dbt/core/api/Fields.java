@@ -103,6 +103,15 @@ final class Fields {
         return text(name).orElseThrow(() -> missing(name));
     }
 
+    /** A list of values that may themselves hold commas. */
+    List<String> lines(String name) {
+        return text(name).stream()
+                .flatMap(String::lines)
+                .map(String::strip)
+                .filter(line -> !line.isEmpty())
+                .toList();
+    }
+
     boolean flag(String name) {
         String text = text(name).orElse("false");
         if (!text.equals("true") && !text.equals("false")) {

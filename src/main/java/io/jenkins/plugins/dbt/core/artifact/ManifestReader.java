@@ -2,6 +2,8 @@ package io.jenkins.plugins.dbt.core.artifact;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jenkins.plugins.dbt.core.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,15 +24,19 @@ final class ManifestReader {
     private final Map<String, List<String>> parents = new HashMap<>();
     private final Map<String, List<String>> selectors = new HashMap<>();
     private final Map<String, String> compiledSql = new HashMap<>();
+    private final Map<String, About> about = new HashMap<>();
+    private final ColumnReader columns;
 
     ManifestReader(Redactor redactor, Set<String> idsForSql) {
         this.redactor = redactor;
         this.idsForSql = idsForSql;
+        columns = new ColumnReader(redactor);
     }
 
     Manifest read(Path file) throws IOException {
         Metadata metadata = Artifact.MANIFEST.read(file, this::readSection);
-        return new Manifest(metadata, resources, parents, selectors, compiledSql);
+        return new Manifest(
+                metadata, resources, parents, selectors, compiledSql, about, columns.byNode(), columns.abridged());
     }
 
     private void readSection(String section, JsonParser parser) throws IOException {
@@ -51,6 +57,7 @@ final class ManifestReader {
 
     private void readResource(String id, JsonParser resource) throws IOException {
         Map<String, String> fields = new HashMap<>();
+        ObjectNode described = Json.MAPPER.createObjectNode();
         Artifact.fields(resource, (name, parser) -> {
             switch (name) {
                 case "database", "schema", "alias", "identifier" -> fields.put(name, parser.getValueAsString());
@@ -58,16 +65,24 @@ final class ManifestReader {
                     Artifact.fields(parser, (setting, value) -> {
                         if (setting.equals("materialized")) {
                             fields.put(setting, value.getValueAsString());
+                        } else if (setting.equals("meta")) {
+                            described.putObject("config").set(setting, Artifact.tree(value));
                         }
                     });
+                case "columns" -> columns.read(id, parser);
                 case "compiled_code", "compiled_sql" -> {
                     if (idsForSql.contains(id) && parser.hasToken(JsonToken.VALUE_STRING)) {
                         compiledSql.put(id, redactor.sql(parser.getText()));
                     }
                 }
-                default -> parser.skipChildren();
+                default -> {
+                    if (AboutReader.FIELDS.contains(name)) {
+                        described.set(name, Artifact.tree(parser));
+                    }
+                }
             }
         });
+        about.put(id, new AboutReader(redactor).read(id, described));
         String type = NodeIds.type(id);
         String materialization = MATERIALIZED.contains(type) ? fields.get("materialized") : null;
         boolean stored = type.equals("source") || (materialization != null && !materialization.equals("ephemeral"));

@@ -24,6 +24,10 @@ public interface Redactor {
         return cap(mask(text), MAX_SQL_CHARS);
     }
 
+    default String text(String text, int mostChars) {
+        return cap(mask(text), mostChars);
+    }
+
     /** Comes after masking, because half a secret would not be recognised. */
     private static String cap(String text, int limit) {
         if (text.length() <= limit) {

@@ -29,6 +29,13 @@ final class Values {
         return count < 0 ? null : count;
     }
 
+    /** Masked and cut. Blank text counts as absent. */
+    @CheckForNull
+    static String text(JsonNode value, Redactor redactor, int mostChars) {
+        String text = value.asText("");
+        return text.isBlank() ? null : redactor.text(text, mostChars).strip();
+    }
+
     @CheckForNull
     static Long millis(JsonNode seconds) {
         return seconds.isNumber() ? Math.round(seconds.doubleValue() * 1000) : null;

@@ -15,6 +15,8 @@ public final class Engine {
     private final Dispatcher dispatcher;
     private final Scheduler scheduler;
     private final RunStopper stopper;
+    private final Lineages lineages;
+    private final NodeResults nodeResults;
     private final Admission admission = new Admission();
 
     /**
@@ -29,6 +31,8 @@ public final class Engine {
         dispatcher = new Dispatcher(ledger, builds, clock, thread);
         scheduler = new Scheduler(ledger, clock, dispatcher);
         stopper = new RunStopper(ledger, clock, dispatcher, scheduler);
+        lineages = new Lineages(ledger);
+        nodeResults = new NodeResults(ledger);
         ledger.change(() -> ledger.invocations().running().forEach(invocation -> {
             InvocationRecorder.abandon(ledger, invocation, InvocationResult.Status.STOPPED, null);
             stopper.noteShutdown(invocation.runId());
@@ -72,6 +76,14 @@ public final class Engine {
 
     public Backfiller backfiller() {
         return new Backfiller(ledger, clock, dispatcher, scheduler);
+    }
+
+    public Lineages lineages() {
+        return lineages;
+    }
+
+    public NodeResults nodeResults() {
+        return nodeResults;
     }
 
     public Retention retention() {

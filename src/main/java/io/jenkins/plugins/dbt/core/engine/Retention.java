@@ -92,6 +92,7 @@ public final class Retention {
         if (run.status() == RunStatus.SUCCESS && !run.trigger().takesSlotAtStart()) {
             run.window().ifPresent(window -> ledger.slots().rememberSuccess(run.jobId(), window.end()));
         }
+        ledger.latest().remove(run.id());
         ledger.runs().remove(run.id());
     }
 }

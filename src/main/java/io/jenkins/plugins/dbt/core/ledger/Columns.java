@@ -2,6 +2,8 @@ package io.jenkins.plugins.dbt.core.ledger;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.Json;
 import io.jenkins.plugins.dbt.core.Worded;
@@ -14,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -52,6 +55,23 @@ final class Columns {
             throw new LedgerException("A value cannot be stored", e);
         }
         return bytes.toByteArray();
+    }
+
+    /** The object with this {@code id} in an array, which is unpacked no further than that. */
+    static <T> Optional<T> findInGzippedJson(byte[] bytes, String id, TypeReference<T> type) {
+        try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(bytes));
+                MappingIterator<ObjectNode> objects =
+                        Json.MAPPER.readerFor(ObjectNode.class).readValues(in)) {
+            while (objects.hasNextValue()) {
+                ObjectNode object = objects.nextValue();
+                if (id.equals(object.path("id").textValue())) {
+                    return Optional.of(Json.MAPPER.convertValue(object, type));
+                }
+            }
+            return Optional.empty();
+        } catch (IOException e) {
+            throw new LedgerException("A stored value is damaged", e);
+        }
     }
 
     /** Not a part of {@link Row}, so that a large value is unpacked after the connection is free again. */

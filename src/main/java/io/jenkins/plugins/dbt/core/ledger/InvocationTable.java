@@ -29,9 +29,11 @@ public final class InvocationTable {
             """;
 
     private final Database database;
+    private final LatestTable latest;
 
-    InvocationTable(Database database) {
+    InvocationTable(Database database, LatestTable latest) {
         this.database = database;
+        this.latest = latest;
     }
 
     public Invocation open(long runId, String task, String command) {
@@ -121,6 +123,10 @@ public final class InvocationTable {
                 Columns.gzippedJson(result.nodes()),
                 id);
         database.update("DELETE FROM live_nodes WHERE invocation_id = ?", id);
+        if (result.built()) {
+            long runId = database.number("SELECT run_id FROM invocations WHERE id = ?", id);
+            latest.record(new RunFinder(database).existing(runId), result.nodes(), now);
+        }
     }
 
     public Invocations of(long runId) {
@@ -150,6 +156,12 @@ public final class InvocationTable {
         return database.first("SELECT nodes FROM invocations WHERE id = ?", row -> row.bytes("nodes"), id)
                 .map(bytes -> Columns.fromGzippedJson(bytes, NODES))
                 .orElse(live);
+    }
+
+    /** One node's result in an invocation that has ended. */
+    public Optional<NodeResult> node(long id, String nodeId) {
+        return database.first("SELECT nodes FROM invocations WHERE id = ?", row -> row.bytes("nodes"), id)
+                .flatMap(bytes -> Columns.findInGzippedJson(bytes, nodeId, NODE));
     }
 
     private static Invocation read(Row row) throws SQLException {

@@ -9,10 +9,12 @@ import java.util.function.Supplier;
 public final class Ledger implements AutoCloseable {
     private final Path folder;
     private final Database database;
+    private final LatestTable latest;
 
     private Ledger(Path folder, Database database) {
         this.folder = folder;
         this.database = database;
+        latest = new LatestTable(database);
     }
 
     /** Opens the ledger in a folder, after making or migrating it. One that cannot be used is left as it is. */
@@ -96,7 +98,15 @@ public final class Ledger implements AutoCloseable {
     }
 
     public InvocationTable invocations() {
-        return new InvocationTable(database);
+        return new InvocationTable(database, latest);
+    }
+
+    public LatestTable latest() {
+        return latest;
+    }
+
+    public LineageFinder lineage() {
+        return new LineageFinder(database);
     }
 
     public GraphTable graphs() {

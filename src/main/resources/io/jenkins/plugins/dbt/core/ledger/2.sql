@@ -27,3 +27,20 @@ CREATE TABLE transformations (
 ) STRICT;
 
 CREATE INDEX transformations_of_project ON transformations (project_id);
+
+-- Each job's latest result for each node, so that the lineage never has to read a job's history.
+CREATE TABLE latest_nodes (
+    job_id INTEGER NOT NULL REFERENCES jobs,
+    node_id TEXT NOT NULL,
+    run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    -- The latest slot for which the job reported the node. A manual run leaves it as it is.
+    slot INTEGER,
+    -- Says which job's result is the latest: when it came, or its slot for a rerun, retry or backfill.
+    as_of INTEGER NOT NULL,
+    status TEXT NOT NULL,
+    started_at INTEGER,
+    duration_ms INTEGER,
+    rows_affected INTEGER,
+    PRIMARY KEY (job_id, node_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX latest_nodes_of_run ON latest_nodes (run_id);

@@ -1,0 +1,78 @@
+package io.jenkins.plugins.dbt.core.ledger;
+
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.run.Run;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The questions that the lineage asks about runs. As in {@link RunFinder}, each names its index and has a limit. */
+public final class LineageFinder {
+    /** Enough to look past a long outage, or a pause in which every slot left a skipped run. */
+    private static final int MOST_RUNS_SEARCHED = 2_000;
+
+    private final Database database;
+
+    /** A run, and the graph of its last invocation that left one. */
+    public record RunGraph(long run, @CheckForNull Instant slot, String hash) {}
+
+    LineageFinder(Database database) {
+        this.database = database;
+    }
+
+    /** Of the job's last success. */
+    public Optional<RunGraph> lastSuccess(long jobId) {
+        // Asking first whether there is a success spares a walk through a history that has none.
+        return new RunFinder(database).recentSuccesses(jobId, 1).isEmpty()
+                ? Optional.empty()
+                : graph("slot IS NOT NULL AND status = 'success'", jobId, 1);
+    }
+
+    /** Of the job's run with the latest slot that has one, and failing that of its latest manual run. */
+    public Optional<RunGraph> latest(long jobId) {
+        return graph("TRUE", jobId, MOST_RUNS_SEARCHED);
+    }
+
+    private Optional<RunGraph> graph(String condition, long jobId, int most) {
+        return database.first("""
+                SELECT run.id, run.slot, graph_hash
+                FROM (SELECT id, slot FROM runs INDEXED BY runs_of_slot WHERE job_id = ?1 AND %s
+                    ORDER BY slot DESC, id DESC LIMIT ?2) run
+                CROSS JOIN invocations ON run_id = run.id WHERE graph_hash IS NOT NULL
+                ORDER BY run.slot DESC, run.id DESC, number DESC LIMIT 1
+                """.replace("%s", condition), LineageFinder::read, jobId, most);
+    }
+
+    private static RunGraph read(Row row) throws SQLException {
+        return new RunGraph(row.number("id"), row.instantOrNull("slot"), row.text("graph_hash"));
+    }
+
+    /** The job's run with the latest slot that started dbt and was not stopped. */
+    public Optional<Run> lastAttempt(long jobId) {
+        return database.first("""
+                SELECT * FROM (SELECT * FROM runs INDEXED BY runs_of_slot WHERE job_id = ? AND slot IS NOT NULL
+                    ORDER BY slot DESC, id DESC LIMIT ?)
+                WHERE status IN ('success', 'failed') AND dbt_ms IS NOT NULL LIMIT 1
+                """, RunFinder::read, jobId, MOST_RUNS_SEARCHED);
+    }
+
+    /** The runs of these jobs that ended last and can have results, from the newest. */
+    public List<Run> recent(Collection<Long> jobIds, int most) {
+        return jobIds.stream()
+                .flatMap(job -> Stream.of("success", "failed", "cancelled", "interrupted")
+                        .flatMap(status -> database.list("""
+                                SELECT * FROM runs INDEXED BY runs_of_job_in_range WHERE job_id = ? AND status = ?
+                                ORDER BY listed_until DESC LIMIT ?
+                                """, RunFinder::read, job, status, most).stream()))
+                .filter(run -> run.dbtMs() != null)
+                .sorted(Comparator.comparing(Run::finishedAt)
+                        .thenComparing(Run::id)
+                        .reversed())
+                .limit(most)
+                .toList();
+    }
+}
