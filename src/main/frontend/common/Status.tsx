@@ -5,7 +5,7 @@ import type { Run, RunStatus } from "./model";
 /** A state has a colour, and also an icon and a kind of bar of its own, so that colour never tells it alone. */
 export type Tone = RunStatus | "warning" | "unknown" | "neutral";
 
-const ICONS: Record<Tone, IconName> = {
+export const ICONS: Record<Tone, IconName> = {
   scheduled: "clock",
   queued: "dots",
   running: "spinner",

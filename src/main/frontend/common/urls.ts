@@ -18,6 +18,11 @@ export function runUrl(id: number): string {
   return rootUrl(`dbt/runs/${id}`);
 }
 
+/** A run's page, with its log open at a node. */
+export function logUrl(run: number, node: string): string {
+  return runUrl(run) + query({ log: node });
+}
+
 /** A query string, with its question mark, of the values that are not empty. */
 export function query(values: Record<string, string | number | null | undefined>): string {
   const pairs = Object.entries(values).flatMap(([name, value]) =>

@@ -4,10 +4,10 @@ import { Fact, Facts } from "../common/Facts";
 import { bytes, count, dateTime, trigger, UNKNOWN } from "../common/format";
 import { Meter } from "../common/Meter";
 import { plural, t } from "../common/messages";
+import { type Outcome, TONES } from "../common/outcomes";
 import { RunDuration } from "../common/Time";
 import { query, rootUrl, runUrl } from "../common/urls";
-import type { Outcome, RunDetail } from "./model";
-import { TONES } from "./nodes";
+import type { RunDetail } from "./model";
 
 const ALWAYS_COUNTED: Outcome[] = ["ok", "error", "skipped"];
 const COUNTED: Outcome[] = [...ALWAYS_COUNTED, "warning", "running", "unknown"];

@@ -6,18 +6,33 @@ import { isFinished } from "../common/model";
 import { Empty, Pending } from "../common/Notices";
 import { Scroller } from "../common/Scroller";
 import { rootUrl } from "../common/urls";
-import { passages } from "./logText";
+import { LINES_PER_BLOCK, passages } from "./logText";
 import type { RunDetail } from "./model";
 import { useLog } from "./useLog";
 
 /** Zoomed pages scroll by fractions of a pixel. */
 const AT_END_PIXELS = 4;
 
+/** Opens at the node that the address names, or else at the end. */
 export function Log({ run }: { run: RunDetail }) {
-  const { text, available, done, problem } = useLog(run.id, isFinished(run));
+  const [node, setNode] = useState(() => new URLSearchParams(location.search).get("log"));
+  return <LogCard key={node} run={run} node={node} onLeaveNode={() => setNode(null)} />;
+}
+
+function LogCard({ run, node, onLeaveNode }: { run: RunDetail; node: string | null; onLeaveNode: () => void }) {
+  const { text, available, done, line, partial, problem } = useLog(run.id, isFinished(run), node);
   const scroller = useRef<HTMLElement>(null);
   const lastTop = useRef(0);
-  const [following, setFollowing] = useState(true);
+  const [following, setFollowing] = useState(node === null);
+
+  useLayoutEffect(() => {
+    if (node !== null && available) {
+      const mark = scroller.current?.querySelector("[aria-current]");
+      (mark ?? scroller.current)?.scrollIntoView({ block: "center" });
+      scroller.current?.focus({ preventScroll: true });
+      setFollowing(!mark);
+    }
+  }, [available]);
 
   useLayoutEffect(() => {
     const element = scroller.current;
@@ -29,7 +44,7 @@ export function Log({ run }: { run: RunDetail }) {
 
   function scrolled() {
     const { scrollTop, scrollHeight, clientHeight } = scroller.current as HTMLElement;
-    if (scrollHeight - scrollTop - clientHeight <= AT_END_PIXELS) {
+    if (scrollHeight - scrollTop - clientHeight <= AT_END_PIXELS && !partial) {
       setFollowing(true);
     } else if (scrollTop < lastTop.current) {
       setFollowing(false);
@@ -41,8 +56,8 @@ export function Log({ run }: { run: RunDetail }) {
     <>
       {following && !done && <span class="dbt-note">{t("log.following")}</span>}
       {!following && (
-        <Button icon="down" kind="tertiary" onClick={() => setFollowing(true)}>
-          {done ? t("log.toEnd") : t("log.follow")}
+        <Button icon="down" kind="tertiary" onClick={partial ? onLeaveNode : () => setFollowing(true)}>
+          {done || partial ? t("log.toEnd") : t("log.follow")}
         </Button>
       )}
       {run.buildUrl && (
@@ -56,11 +71,12 @@ export function Log({ run }: { run: RunDetail }) {
     <Card title={t("log.title")} controls={controls}>
       {available === undefined && <Pending problem={problem} />}
       {available === false && <Empty icon="terminal" title={t("log.none")} description={whyNoLog(run)} />}
-      {available && text.cut && <p class="dbt-log__cut">{t("log.cut")}</p>}
+      {available && (text.cut || partial) && <p class="dbt-log__cut">{partial ? t("log.part") : t("log.cut")}</p>}
+      {available && node !== null && line === null && <p class="dbt-log__cut">{t("log.noNode", node)}</p>}
       {available && (
         <Scroller label={t("log.text")} class="dbt-log" elementRef={scroller} onScroll={scrolled}>
           {text.blocks.map((block) => (
-            <LogBlock key={block.number} text={block.text} />
+            <LogBlock key={block.number} text={block.text} mark={(line ?? -1) - block.number * LINES_PER_BLOCK} />
           ))}
         </Scroller>
       )}
@@ -75,17 +91,21 @@ function whyNoLog(run: RunDetail): string {
   return run.startedAt === null ? t("log.none.neverStarted") : t("log.none.discarded");
 }
 
-function LogBlock({ text }: { text: string }) {
+function LogBlock({ text, mark }: { text: string; mark: number }) {
   return useMemo(
     () => (
       <div class="dbt-log__block">
-        {passages(text).map((passage, index) => (
-          <div key={index} class={passage.level ? `dbt-log__${passage.level}` : undefined}>
+        {passages(text, mark).map((passage, index) => (
+          <div
+            key={index}
+            class={passage.level ? `dbt-log__${passage.level}` : undefined}
+            aria-current={passage.marked}
+          >
             {passage.text}
           </div>
         ))}
       </div>
     ),
-    [text],
+    [text, mark],
   );
 }

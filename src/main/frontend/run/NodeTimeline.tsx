@@ -4,12 +4,13 @@ import { Checkbox } from "../common/controls/Choices";
 import { duration, lines, SECOND, utc } from "../common/format";
 import { t } from "../common/messages";
 import { isFinished } from "../common/model";
+import { TONES } from "../common/outcomes";
 import { elapsedTicks } from "../common/timeline/axis";
 import { barClass, Lanes, Legend, place } from "../common/timeline/Lanes";
 import { TimelineCard } from "../common/timeline/TimelineCard";
 import type { NodeResult, RunDetail } from "./model";
 import { laneSpan, type NodeLane, nodeLanes } from "./nodeLanes";
-import { nodeStatus, OUTCOMES, TONES } from "./nodes";
+import { nodeStatus, OUTCOMES } from "./nodes";
 
 const CRITICAL = "dbt-bar--critical";
 const START_UP = `${barClass("neutral")} dbt-bar--start-up`;

@@ -3,6 +3,7 @@ import { t } from "../common/messages";
 import { isFinished } from "../common/model";
 import { Pending, StaleNotice } from "../common/Notices";
 import { usePolled } from "../common/usePolled";
+import { Lineage } from "../lineage/Lineage";
 import { Details } from "./Details";
 import { Failure } from "./Failure";
 import { Header } from "./Header";
@@ -61,6 +62,7 @@ export function RunPage({ id }: { id: number }) {
           {nodes && <NodeTimeline run={run} nodes={nodes} onOpen={open} />}
         </div>
       </div>
+      {run.startedAt !== null && <Lineage scope={{ run: id }} />}
       {opened && <NodeDialog node={opened} invocations={run.invocations} onClose={() => setOpenKey(null)} />}
       <StaleNotice problem={problem} />
     </>

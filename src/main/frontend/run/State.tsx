@@ -4,9 +4,9 @@ import { Meter } from "../common/Meter";
 import { t } from "../common/messages";
 import { isFinished } from "../common/model";
 import { Alert } from "../common/Notices";
+import { TONES } from "../common/outcomes";
 import { RelativeTime } from "../common/Time";
 import type { RunDetail } from "./model";
-import { TONES } from "./nodes";
 
 interface Props {
   run: RunDetail;

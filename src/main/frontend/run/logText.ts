@@ -41,20 +41,23 @@ export function append(log: LogText, piece: Pick<LogPiece, "text" | "start">): L
 export interface Passage {
   text: string;
   level: "error" | "warning" | null;
+  marked?: true;
 }
 
 /** dbt's closing line counts `ERROR=0` and `WARN=0`, which are no trouble. */
 const ERROR = /\b(ERROR|FAIL)\b(?!=)|\b(Compilation|Database|Parsing|Runtime) Error\b|\bFailure in\b/;
 const WARNING = /\bWARN(ING)?\b(?!=)|\bWarning in\b/;
 
-/** Cuts text into runs of lines that report an error, a warning or neither. */
-export function passages(text: string): Passage[] {
+/** Cuts text into runs of lines that report an error, a warning or neither. The marked line stands alone. */
+export function passages(text: string, mark?: number): Passage[] {
   const found: Passage[] = [];
-  for (const line of text.split(/(?<=\n)/)) {
+  for (const [number, line] of text.split(/(?<=\n)/).entries()) {
     const warning = WARNING.test(line) ? "warning" : null;
     const level = ERROR.test(line) ? "error" : warning;
     const last = found.at(-1);
-    if (last?.level === level) {
+    if (number === mark) {
+      found.push({ text: line, level, marked: true });
+    } else if (last?.level === level && !last.marked) {
       last.text += line;
     } else {
       found.push({ text: line, level });

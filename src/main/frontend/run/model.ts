@@ -1,6 +1,5 @@
 import type { Instant, Run, RunAction } from "../common/model";
-
-export type Outcome = "ok" | "warning" | "error" | "skipped" | "running" | "unknown";
+import type { Outcome } from "../common/outcomes";
 
 /** The page tells apart the nodes of a command that builds nothing. */
 export type ShownOutcome = Outcome | "compiled";
@@ -68,4 +67,6 @@ export interface LogPiece {
   more: boolean;
   done: boolean;
   available: boolean;
+  /** Where the text reports on the node that was asked for, counted from 0. */
+  line: number | null;
 }

@@ -1,20 +1,11 @@
 import { t } from "../common/messages";
+import { TONES } from "../common/outcomes";
 import type { Tone } from "../common/Status";
 import type { Sort } from "../common/table/DataTable";
 import type { NodeResult, ShownOutcome } from "./model";
 
 /** Outcomes, with the one that most needs attention first. */
 export const OUTCOMES: ShownOutcome[] = ["error", "running", "warning", "unknown", "skipped", "ok", "compiled"];
-
-export const TONES: Record<ShownOutcome, Tone> = {
-  ok: "success",
-  warning: "warning",
-  error: "failed",
-  skipped: "skipped",
-  running: "running",
-  unknown: "unknown",
-  compiled: "neutral",
-};
 
 /** A node can stand in several invocations of one run. */
 export function nodeKey(node: NodeResult): string {

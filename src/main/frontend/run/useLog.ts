@@ -12,17 +12,23 @@ interface State {
   /** Undefined until the first answer. */
   available?: boolean;
   done?: boolean;
+  /** The line that reports on the node, counted from 0; null if none does. */
+  line?: number | null;
+  /** Whether reading stopped before the end, so that the node's line is not dropped to make room. */
+  partial?: boolean;
   problem?: Problem;
 }
 
-/** Reads a run's log from near its end, and goes on until it is complete. */
-export function useLog(run: number, finished: boolean): State {
+/** Reads a run's log from near its end, or from where it reports on a node, and goes on until it is complete. */
+export function useLog(run: number, finished: boolean, node: string | null): State {
   const [state, setState] = useState<State>({ text: NO_LOG });
   const next = useRef<number | null>(null);
 
   useEffect(() => {
     async function step(signal: AbortSignal) {
-      const piece = (await get<LogPiece>(`runs/${run}/log${query({ start: next.current })}`, signal)).body;
+      const first = next.current === null;
+      const from = first ? { node } : { start: next.current };
+      const piece = (await get<LogPiece>(`runs/${run}/log${query(from)}`, signal)).body;
       signal.throwIfAborted();
       const { available, more } = piece;
       if (available) {
@@ -30,14 +36,21 @@ export function useLog(run: number, finished: boolean): State {
       }
       // A run that has not started has no log yet, but may get one.
       const done = available ? piece.done && !more : finished;
-      setState((old) => ({ text: append(old.text, piece), available, done }));
-      if (done) {
+      const partial = node !== null && !first && more;
+      setState((old) => ({
+        text: append(old.text, piece),
+        available,
+        done,
+        partial,
+        line: first ? piece.line : old.line,
+      }));
+      if (done || partial) {
         return null;
       }
       return more ? 0 : POLL_MS;
     }
     return poll(step, (problem) => setState((old) => ({ ...old, problem })));
-  }, [run, finished]);
+  }, [run, finished, node]);
 
   return state;
 }

@@ -34,8 +34,7 @@ final class LineageNodeResource {
     record ScheduleJson(
             String job,
             @CheckForNull String url,
-            List<String> cron,
-            @CheckForNull String timeZone,
+            @CheckForNull String frequency,
             boolean paused) {}
 
     /** How to build the node in a manual run. Without a job, {@code refusal} says why that cannot be done. */
@@ -128,12 +127,10 @@ final class LineageNodeResource {
     }
 
     private static ScheduleJson schedule(Call call, JobEntry job) {
-        Optional<Timetable> timetable = job.timetable();
         return new ScheduleJson(
                 job.name(),
                 call.site().jobUrl(job).orElse(null),
-                timetable.map(Timetable::lines).orElse(List.of()),
-                timetable.map(times -> times.zone().getId()).orElse(null),
+                job.timetable().map(Timetable::inWords).orElse(null),
                 job.whyHalted().isPresent());
     }
 

@@ -123,9 +123,11 @@ public final class InvocationTable {
                 Columns.gzippedJson(result.nodes()),
                 id);
         database.update("DELETE FROM live_nodes WHERE invocation_id = ?", id);
-        if (result.built()) {
-            long runId = database.number("SELECT run_id FROM invocations WHERE id = ?", id);
-            latest.record(new RunFinder(database).existing(runId), result.nodes(), now);
+        Invocation closed = database.first(SELECT + "WHERE id = ?", InvocationTable::read, id)
+                .orElseThrow();
+        Instant end = closed.finishedAt();
+        if (result.built() && end != null) {
+            latest.record(new RunFinder(database).existing(closed.runId()), result.nodes(), end);
         }
     }
 

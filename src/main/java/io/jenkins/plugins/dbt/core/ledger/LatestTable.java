@@ -26,10 +26,10 @@ public final class LatestTable {
     }
 
     /** A result for an older slot than the one that is stored changes nothing. */
-    void record(Run run, List<NodeResult> results, Instant now) {
+    void record(Run run, List<NodeResult> results, Instant end) {
         revision.incrementAndGet();
         boolean revisits = run.trigger().isMakingUp() && run.trigger() != RunTrigger.CATCH_UP;
-        Instant asOf = revisits && run.slot() != null ? run.slot() : now;
+        Instant asOf = revisits && run.slot() != null ? run.slot() : end;
         for (NodeResult node : results) {
             database.update(
                     """

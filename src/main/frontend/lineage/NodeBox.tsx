@@ -1,0 +1,95 @@
+import { count } from "../common/format";
+import { Icon } from "../common/Icon";
+import { plural, t } from "../common/messages";
+import { TONES } from "../common/outcomes";
+import { ICONS } from "../common/Status";
+import { type Box, NODE_HEIGHT } from "./geometry";
+import type { Marks } from "./marks";
+import type { GraphNode } from "./model";
+import { kind, kindIcon, nodeInWords } from "./words";
+
+interface Props {
+  node: GraphNode;
+  box: Box;
+  selected: boolean;
+  /** Whether the Tab key stops here. The arrow keys lead on to the other nodes. */
+  current: boolean;
+  marks: Marks | undefined;
+  onSelect: () => void;
+  onUnfold: (side: "parents" | "children") => void;
+}
+
+export function NodeBox({ node, box, selected, current, marks, onSelect, onUnfold }: Props) {
+  const tone = node.latest ? TONES[node.latest.outcome] : "neutral";
+  const tabIndex = current ? 0 : -1;
+  const fold = (side: "parents" | "children", hidden: number) =>
+    hidden > 0 && (
+      <button
+        type="button"
+        class={`dbt-fold dbt-fold--${side}`}
+        data-marked={marks?.fold(node.id, side)}
+        aria-label={plural(`lineage.unfold.${side}`, hidden, node.name)}
+        data-tip={plural(`lineage.unfold.${side}`, hidden, node.name)}
+        tabIndex={tabIndex}
+        onClick={() => onUnfold(side)}
+      >
+        +{count(hidden)}
+      </button>
+    );
+  return (
+    <div
+      class="dbt-place"
+      style={{
+        left: `${box.x}px`,
+        top: `${box.y - NODE_HEIGHT / 2}px`,
+        width: `${box.width}px`,
+        height: `${NODE_HEIGHT}px`,
+      }}
+    >
+      {fold("parents", node.foldedParents)}
+      <button
+        type="button"
+        class={`dbt-node dbt-node--${node.role} dbt-tone--${tone}`}
+        data-node={node.id}
+        data-marked={marks?.node(node.id)}
+        data-stale={node.stale}
+        data-ephemeral={node.materialization === "ephemeral"}
+        aria-label={nodeInWords(node)}
+        aria-pressed={selected}
+        tabIndex={tabIndex}
+        onClick={onSelect}
+      >
+        <Icon name={node.latest ? ICONS[tone] : kindIcon(node)} />
+        <span class="dbt-node__name">{node.name}</span>
+        <span class="dbt-node__notes">
+          <span class="dbt-node__kind">{kind(node)}</span>
+          {node.stale && <span class="dbt-badge dbt-tone--warning">{t("lineage.stale")}</span>}
+          {node.tests.total > 0 && <TestBadge {...node.tests} />}
+        </span>
+      </button>
+      {fold("children", node.foldedChildren)}
+    </div>
+  );
+}
+
+/** The number of tests, and of those that failed or warned. */
+function TestBadge({ total, ok, warning, error }: GraphNode["tests"]) {
+  const calm = ok === total ? "success" : "neutral";
+  const tone = error > 0 ? "failed" : warning > 0 ? "warning" : calm;
+  const troubled = error || warning;
+  return (
+    <span class={`dbt-badge dbt-tone--${tone}`}>
+      <Icon name={tone === "neutral" ? "flask" : ICONS[tone]} />
+      {troubled > 0 ? `${count(troubled)}/${count(total)}` : count(total)}
+    </span>
+  );
+}
+
+/** About how wide a node must be to show all its text, in the font of `element`. */
+export function measurer(element: Element): (node: GraphNode) => number {
+  const context = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
+  context.font = `600 13px ${getComputedStyle(element).fontFamily}`;
+  const width = (text: string) => context.measureText(text).width;
+  const badges = (node: GraphNode) => (node.stale ? 42 : 0) + (node.tests.total > 0 ? 48 : 0);
+  return (node) => 50 + Math.max(width(node.name), 0.8 * width(kind(node)) + badges(node));
+}

@@ -1,0 +1,81 @@
+import type { Edge, Graph, GraphNode, Role } from "./model";
+
+/** In pixels at a zoom of 1. */
+export const NODE_HEIGHT = 44;
+const ROW = 56;
+const GAP = 56;
+/** Room for a fold's button between two columns. */
+const FOLD_GAP = 20;
+const MARGIN = 24;
+const NARROWEST = 124;
+const WIDEST = 300;
+
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+}
+
+/** Neighbouring columns that hold the same. */
+export interface Band {
+  role: Role;
+  x: number;
+  width: number;
+}
+
+export interface Geometry {
+  width: number;
+  height: number;
+  bands: Band[];
+  box: (id: string) => Box | undefined;
+  path: (edge: Edge) => string;
+}
+
+/** Turns columns and rows into pixels. A column is as wide as its widest node asks to be, within limits. */
+export function geometryOf(graph: Graph, widthOf: (node: GraphNode) => number): Geometry {
+  const nodes = new Map(graph.nodes.map((node) => [node.id, node]));
+  const bands: Band[] = [];
+  let right = MARGIN;
+  const columns = graph.columns.map((role, index) => {
+    const own = graph.nodes.filter((node) => node.column === index);
+    const width = Math.ceil(Math.min(WIDEST, Math.max(NARROWEST, ...own.map(widthOf))));
+    const x = right + (index === 0 ? 0 : GAP) + (own.some((node) => node.foldedParents > 0) ? FOLD_GAP : 0);
+    right = x + width + (own.some((node) => node.foldedChildren > 0) ? FOLD_GAP : 0);
+    const band = bands.at(-1);
+    if (band?.role === role) {
+      band.width = x + width - band.x;
+    } else {
+      bands.push({ role, x, width });
+    }
+    return { x, width };
+  });
+  const middle = (rows: number) => Math.round(MARGIN / 2 + rows * ROW);
+
+  function box(id: string): Box | undefined {
+    const node = nodes.get(id);
+    const column = node && columns[node.column];
+    return column && { ...column, y: middle(node.y) };
+  }
+
+  /** Curves between columns, and runs level across them. */
+  function path({ from, to, via }: Edge): string {
+    const [start, end] = [box(from), box(to)];
+    if (!start || !end) {
+      return "";
+    }
+    const first = (nodes.get(from)?.column ?? 0) + 1;
+    const crossed = columns
+      .slice(first, first + via.length)
+      .map((it, index) => ({ ...it, y: middle(via[index] ?? 0) }));
+    let [x, y] = [start.x + start.width, start.y];
+    let text = `M${x} ${y}`;
+    for (const next of [...crossed, { ...end, width: 0 }]) {
+      const half = (x + next.x) / 2;
+      text += `C${half} ${y} ${half} ${next.y} ${next.x} ${next.y}h${next.width}`;
+      [x, y] = [next.x + next.width, next.y];
+    }
+    return text;
+  }
+
+  return { width: right + MARGIN, height: middle(graph.height) + MARGIN, bands, box, path };
+}
