@@ -5,60 +5,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.dbt.core.engine.BuildEnd;
-import io.jenkins.plugins.dbt.core.engine.WithRig;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
-import io.jenkins.plugins.dbt.core.run.JobEntry;
 import io.jenkins.plugins.dbt.core.run.Run;
 import io.jenkins.plugins.dbt.core.run.RunStatus;
 import io.jenkins.plugins.dbt.testing.ApiClient;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ApiTest extends WithRig implements Site {
-    private final Map<String, Set<Viewer.Right>> rights = new HashMap<>();
-    private final StringBuilder logText = new StringBuilder();
-    private final Viewer viewer = new Viewer() {
-        @Override
-        public String name() {
-            return "me";
-        }
-
-        @Override
-        public boolean may(Right right, JobEntry job) {
-            return rights.getOrDefault(job.name(), EnumSet.allOf(Right.class)).contains(right);
-        }
-    };
-
-    /** Bodies are written with single quotes. */
-    private ApiClient.Reply call(String method, String address, String body) throws IOException {
-        String[] parts = address.split("\\?", 2);
-        InputStream in = new ByteArrayInputStream(body.replace('\'', '"').getBytes(StandardCharsets.UTF_8));
-        ApiResponse response = new Api(engine())
-                .handle(new ApiRequest(method, parts[0], parts.length > 1 ? parts[1] : null, in, null), viewer, this);
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        response.body().writeTo(out);
-        return new ApiClient.Reply(response.status(), out.toString(StandardCharsets.UTF_8));
-    }
-
-    private JsonNode get(String address) throws IOException {
-        return call("GET", address, "").json();
-    }
+class ApiTest extends WithApi {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
@@ -112,7 +75,7 @@ class ApiTest extends WithRig implements Site {
     void runsOfUnreadableJobsAreLeftOutBeforeTheLimitAndCannotBeTouched() throws IOException {
         rig().job("open", "0 * * * *");
         rig().job("hidden", "0 * * * *");
-        rights.put("hidden", EnumSet.of(Viewer.Right.BUILD, Viewer.Right.CANCEL));
+        allow("hidden", Viewer.Right.BUILD, Viewer.Right.CANCEL);
 
         assertThat(column(get("runs?limit=1").get("runs"), "job")).containsExactly("open");
         assertThat(get("runs?limit=1").get("more").asBoolean()).isFalse();
@@ -143,10 +106,10 @@ class ApiTest extends WithRig implements Site {
         rig().job("a", "0 * * * *");
         rig().runUntil("01:00");
 
-        rights.put("a", EnumSet.complementOf(EnumSet.of(needed)));
+        allow("a", EnumSet.complementOf(EnumSet.of(needed)).toArray(Viewer.Right[]::new));
         assertThat(call("POST", address, body).error()).contains(needed.title());
 
-        rights.put("a", EnumSet.of(Viewer.Right.READ, Viewer.Right.BUILD, needed));
+        allow("a", Viewer.Right.READ, Viewer.Right.BUILD, needed);
         assertThat(call("POST", address, body).status()).isEqualTo(200);
     }
 
@@ -183,8 +146,10 @@ class ApiTest extends WithRig implements Site {
     @Test
     void aLongLogComesInWholeLinesWithNothingLostBetweenThem() throws IOException {
         rig().job("a", "0 * * * *");
-        IntStream.range(0, 150_000)
-                .forEach(line -> logText.append("größe ").append(line).append('\n'));
+        String log = IntStream.range(0, 150_000)
+                .mapToObj(line -> "größe " + line + "\n")
+                .collect(Collectors.joining());
+        appendToLog(log);
 
         StringBuilder read = new StringBuilder();
         JsonNode piece = get("runs/1/log?start=0");
@@ -192,48 +157,7 @@ class ApiTest extends WithRig implements Site {
             read.append(piece.get("text").asText());
         }
 
-        assertThat(read + piece.get("text").asText()).isEqualTo(logText.toString());
+        assertThat(read + piece.get("text").asText()).isEqualTo(log);
         assertThat(get("runs/1/log").get("text").asText()).startsWith("größe ").endsWith("149999\n");
-    }
-
-    @Override
-    public Optional<String> jobUrl(JobEntry job) {
-        return Optional.empty();
-    }
-
-    @Override
-    public Optional<String> buildUrl(JobEntry job, Run run) {
-        return Optional.empty();
-    }
-
-    @Override
-    public Optional<String> whyWaiting(JobEntry job, Run run) {
-        return Optional.of("No executor");
-    }
-
-    @Override
-    public Optional<Log> log(JobEntry job, Run run) {
-        byte[] bytes = logText.toString().getBytes(StandardCharsets.UTF_8);
-        return Optional.of(new Log() {
-            @Override
-            public boolean isComplete() {
-                return true;
-            }
-
-            @Override
-            public long length() {
-                return bytes.length;
-            }
-
-            @Override
-            public byte[] read(long start, int count) {
-                return Arrays.copyOfRange(bytes, (int) start, (int) Math.min(bytes.length, start + count));
-            }
-
-            @Override
-            public String plain(String lines) {
-                return lines;
-            }
-        });
     }
 }
