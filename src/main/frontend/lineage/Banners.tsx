@@ -9,7 +9,7 @@ import { type ChangeView, graphPath, type View, WHOLE_VIEW } from "./view";
 
 /** What "Show more" multiplies the number of nodes by. */
 const MORE = 2.5;
-const LEAST_MORE = 150;
+const LEAST_MORE = 200;
 
 interface Props {
   scope: Scope;

@@ -76,7 +76,7 @@ export function Canvas({ scope, graph, question, view, marks, onChange }: Props)
           <NodeBox
             key={node.id}
             node={node}
-            box={geometry.box(node.id) ?? { x: 0, y: 0, width: 0 }}
+            box={geometry.box(node.id) ?? { x: 0, y: 0, width: 0, height: 0 }}
             selected={node.id === view.node}
             current={node.id === current}
             marks={marks}

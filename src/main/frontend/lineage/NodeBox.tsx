@@ -3,7 +3,7 @@ import { Icon } from "../common/Icon";
 import { plural, t } from "../common/messages";
 import { TONES } from "../common/outcomes";
 import { ICONS } from "../common/Status";
-import { type Box, NODE_HEIGHT } from "./geometry";
+import type { Box } from "./geometry";
 import type { Marks } from "./marks";
 import type { GraphNode } from "./model";
 import { kind, kindIcon, nodeInWords } from "./words";
@@ -41,9 +41,9 @@ export function NodeBox({ node, box, selected, current, marks, onSelect, onUnfol
       class="dbt-place"
       style={{
         left: `${box.x}px`,
-        top: `${box.y - NODE_HEIGHT / 2}px`,
+        top: `${box.y - box.height / 2}px`,
         width: `${box.width}px`,
-        height: `${NODE_HEIGHT}px`,
+        height: `${box.height}px`,
       }}
     >
       {fold("parents", node.foldedParents)}
@@ -60,7 +60,7 @@ export function NodeBox({ node, box, selected, current, marks, onSelect, onUnfol
         onClick={onSelect}
       >
         <Icon name={node.latest ? ICONS[tone] : kindIcon(node)} />
-        <span class="dbt-node__name">{node.name}</span>
+        <span class="dbt-node__name">{breakable(node.name)}</span>
         <span class="dbt-node__notes">
           <span class="dbt-node__kind">{kind(node)}</span>
           {node.stale && <span class="dbt-badge dbt-tone--warning">{t("lineage.stale")}</span>}
@@ -70,6 +70,11 @@ export function NodeBox({ node, box, selected, current, marks, onSelect, onUnfol
       {fold("children", node.foldedChildren)}
     </div>
   );
+}
+
+/** Lets a name wrap between its words, which underscores and dots part. */
+function breakable(name: string) {
+  return name.split(/(?<=[_.])(?!_)/).flatMap((word, index) => [<wbr key={index} />, word]);
 }
 
 /** The number of tests, and of those that failed or warned. */
@@ -91,5 +96,5 @@ export function measurer(element: Element): (node: GraphNode) => number {
   context.font = `600 13px ${getComputedStyle(element).fontFamily}`;
   const width = (text: string) => context.measureText(text).width;
   const badges = (node: GraphNode) => (node.stale ? 42 : 0) + (node.tests.total > 0 ? 48 : 0);
-  return (node) => 50 + Math.max(width(node.name), 0.8 * width(kind(node)) + badges(node));
+  return (node) => 52 + Math.max(width(node.name), 0.8 * width(kind(node)) + badges(node));
 }

@@ -1,19 +1,25 @@
 import type { Edge, Graph, GraphNode, Role } from "./model";
 
 /** In pixels at a zoom of 1. */
-export const NODE_HEIGHT = 44;
-const ROW = 56;
-const GAP = 56;
+const NODE_HEIGHT = 44;
+const SECOND_LINE = 12;
+const ROW_GAP = 12;
+const GAP = 48;
 /** Room for a fold's button between two columns. */
 const FOLD_GAP = 20;
 const MARGIN = 24;
-const NARROWEST = 124;
-const WIDEST = 300;
+const NARROWEST = 104;
+const WIDEST = 280;
+/** A node that would be wider has its name on two lines. */
+const ONE_LINE = 230;
+const TWO_LINES_SHARE = 0.68;
 
 export interface Box {
   x: number;
+  /** Of its middle. */
   y: number;
   width: number;
+  height: number;
 }
 
 /** Neighbouring columns that hold the same. */
@@ -34,11 +40,14 @@ export interface Geometry {
 /** Turns columns and rows into pixels. A column is as wide as its widest node asks to be, within limits. */
 export function geometryOf(graph: Graph, widthOf: (node: GraphNode) => number): Geometry {
   const nodes = new Map(graph.nodes.map((node) => [node.id, node]));
+  const wraps = graph.nodes.some((node) => widthOf(node) > ONE_LINE);
+  const height = NODE_HEIGHT + (wraps ? SECOND_LINE : 0);
+  const wrapped = (width: number) => Math.max(Math.min(width, ONE_LINE), width * TWO_LINES_SHARE);
   const bands: Band[] = [];
   let right = MARGIN;
   const columns = graph.columns.map((role, index) => {
     const own = graph.nodes.filter((node) => node.column === index);
-    const width = Math.ceil(Math.min(WIDEST, Math.max(NARROWEST, ...own.map(widthOf))));
+    const width = Math.ceil(Math.min(WIDEST, Math.max(NARROWEST, ...own.map(widthOf).map(wrapped))));
     const x = right + (index === 0 ? 0 : GAP) + (own.some((node) => node.foldedParents > 0) ? FOLD_GAP : 0);
     right = x + width + (own.some((node) => node.foldedChildren > 0) ? FOLD_GAP : 0);
     const band = bands.at(-1);
@@ -49,12 +58,12 @@ export function geometryOf(graph: Graph, widthOf: (node: GraphNode) => number): 
     }
     return { x, width };
   });
-  const middle = (rows: number) => Math.round(MARGIN / 2 + rows * ROW);
+  const middle = (rows: number) => Math.round(MARGIN / 2 + rows * (height + ROW_GAP));
 
   function box(id: string): Box | undefined {
     const node = nodes.get(id);
     const column = node && columns[node.column];
-    return column && { ...column, y: middle(node.y) };
+    return column && { ...column, y: middle(node.y), height };
   }
 
   /** Curves between columns, and runs level across them. */

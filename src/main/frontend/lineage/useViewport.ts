@@ -1,10 +1,12 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { type Box, type Geometry, NODE_HEIGHT } from "./geometry";
+import type { Box, Geometry } from "./geometry";
 
 const LEAST_ZOOM = 0.1;
 const MOST_ZOOM = 2;
-/** Names are still easy to read at this zoom, so a graph opens no smaller. */
+/** Names are still easy to read at this zoom, so a graph that cannot fit opens no smaller. */
 const READABLE_ZOOM = 0.75;
+/** Seeing every column is worth somewhat smaller names. */
+const LEGIBLE_ZOOM = 0.62;
 const HEADINGS_HEIGHT = 32;
 /** A press that moves by fewer pixels is a click. */
 const DRAG_PIXELS = 4;
@@ -21,7 +23,8 @@ export function useViewport({ width, height }: Geometry) {
   const [room, setRoom] = useState({ width: 0, height: 0 });
   const [chosen, setChosen] = useState<number | null>(null);
   const fitting = Math.min(1, room.width / width, (room.height - HEADINGS_HEIGHT) / height);
-  const zoom = chosen ?? Math.max(READABLE_ZOOM, fitting);
+  const across = room.width / width;
+  const zoom = chosen ?? Math.max(fitting, across < LEGIBLE_ZOOM ? READABLE_ZOOM : Math.min(READABLE_ZOOM, across));
   const pinned = useRef<{ onPlane: Point; onScreen: Point } | null>(null);
   const dragged = useRef(false);
 
@@ -66,12 +69,12 @@ export function useViewport({ width, height }: Geometry) {
   /** Scrolls a node to the middle. Unless `always`, one that is in sight stays where it is. */
   function reveal(box: Box, always: boolean) {
     const [outer, inner] = [bounds(frame), bounds(plane)];
-    const [left, top] = [inner.x + box.x * zoom, inner.y + (box.y - NODE_HEIGHT / 2) * zoom];
+    const [left, top] = [inner.x + box.x * zoom, inner.y + (box.y - box.height / 2) * zoom];
     const inSight =
       left >= outer.left &&
       left + box.width * zoom <= outer.right &&
       top >= outer.top + HEADINGS_HEIGHT &&
-      top + NODE_HEIGHT * zoom <= outer.bottom;
+      top + box.height * zoom <= outer.bottom;
     if (always || !inSight) {
       bring({ x: box.x + box.width / 2, y: box.y }, middle());
     }

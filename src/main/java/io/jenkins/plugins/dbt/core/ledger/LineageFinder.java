@@ -32,9 +32,9 @@ public final class LineageFinder {
                 : graph("slot IS NOT NULL AND status = 'success'", jobId, 1);
     }
 
-    /** Of the job's run with the latest slot that has one, and failing that of its latest manual run. */
+    /** Of the job's finished run with the latest slot that has one, and failing that of its latest manual run. */
     public Optional<RunGraph> latest(long jobId) {
-        return graph("TRUE", jobId, MOST_RUNS_SEARCHED);
+        return graph("status <> 'running'", jobId, MOST_RUNS_SEARCHED);
     }
 
     private Optional<RunGraph> graph(String condition, long jobId, int most) {

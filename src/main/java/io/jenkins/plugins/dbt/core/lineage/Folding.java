@@ -1,5 +1,7 @@
 package io.jenkins.plugins.dbt.core.lineage;
 
+import java.util.Map;
+import java.util.Collections;
 import io.jenkins.plugins.dbt.core.BadInputException;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -18,8 +20,10 @@ import java.util.stream.Stream;
 public final class Folding {
     private static final int UNFOLDED_AT_ONCE = 20;
 
-    /** One node's neighbours, and the outputs, may each take this share of the limit: they stand in one column. */
-    private static final int COLUMN_SHARE = 5;
+    /** A column of a folded graph should hold no more than this share of the limit. */
+    private static final int COLUMN_SHARE = 6;
+
+    private static final int MOST_ANCHORS = 100;
 
     private final Scope scope;
     private final Flow flow;
@@ -90,10 +94,9 @@ public final class Folding {
         return allowed.stream().filter(id -> scope.role(id) == Role.OUTPUT);
     }
 
-    /** The nodes around which to draw, from the most useful. */
+    /** The nodes around which to draw, from the most useful: an output that is read, then one that is far downstream. */
     private List<String> anchors() {
-        Comparator<String> byWorth = Comparator.comparing(
-                        (String id) -> !flow.children(id).isEmpty())
+        Comparator<String> byWorth = Comparator.comparing((String id) -> !flow.children(id).isEmpty())
                 .thenComparing(flow::depth)
                 .thenComparing(id -> flow.parents(id).size())
                 .reversed()
@@ -104,7 +107,7 @@ public final class Folding {
                 .flatMap(ids -> ids)
                 .filter(wanted::contains)
                 .distinct()
-                .limit(columnLimit())
+                .limit(MOST_ANCHORS)
                 .toList();
     }
 
@@ -112,19 +115,28 @@ public final class Folding {
         return Math.max(1, view.limit() / COLUMN_SHARE);
     }
 
-    /** Failures are always shown. A further output is shown only with all that it depends on, which reads better. */
+    /** An output reads best with all that it depends on, so those that fit whole are preferred to one that does not. */
     private void fold() {
-        List<String> first = view.focus() != null || failed.stream().noneMatch(wanted::contains)
-                ? anchors.subList(0, 1)
-                : anchors.stream().filter(failed::contains).toList();
-        grow(first);
-        for (String anchor : anchors) {
-            Set<String> more = flow.around(List.of(anchor), Flow.ANY_DEPTH);
-            more.retainAll(wanted);
-            more.removeAll(shown);
-            if (view.focus() == null && shown.size() + more.size() <= view.limit()) {
-                shown.addAll(more);
+        List<String> failures = anchors.stream().filter(failed::contains).limit(columnLimit()).toList();
+        if (view.focus() != null) {
+            grow(anchors.subList(0, 1));
+        } else if (!failures.isEmpty()) {
+            grow(failures);
+        } else {
+            anchors.forEach(this::addIfItFits);
+            if (shown.size() < columnLimit()) {
+                grow(anchors.subList(0, 1));
             }
+        }
+    }
+
+    private void addIfItFits(String anchor) {
+        Set<String> all = flow.around(List.of(anchor), Flow.ANY_DEPTH);
+        all.retainAll(wanted);
+        all.addAll(shown);
+        Map<Integer, Long> columns = all.stream().collect(Collectors.groupingBy(flow::depth, Collectors.counting()));
+        if (all.size() <= view.limit() && Collections.max(columns.values()) <= columnLimit()) {
+            shown.addAll(all);
         }
     }
 

@@ -114,6 +114,7 @@ public final class Layout {
             piles.descendingMap().values().forEach(pile -> pile.align(Layout::neighbours));
             piles.values().forEach(pile -> pile.align(Layout::neighbours));
         }
+        piles.values().forEach(Pile::straighten);
         double shift = piles.entrySet().stream()
                 .mapToDouble(pile -> skyline[pile.getKey()] - pile.getValue().top())
                 .max()

@@ -24,6 +24,18 @@ final class Pile {
             this.column = column;
             this.height = height;
         }
+
+        boolean isLane() {
+            return height < 1;
+        }
+
+        double top() {
+            return y - height / 2;
+        }
+
+        double bottom() {
+            return y + height / 2;
+        }
     }
 
     /** Neighbouring items that touch, and so move as one. */
@@ -42,12 +54,11 @@ final class Pile {
     }
 
     double top() {
-        return items.get(0).y - items.get(0).height / 2;
+        return items.get(0).top();
     }
 
     double bottom() {
-        Item last = items.get(items.size() - 1);
-        return last.y + last.height / 2;
+        return items.get(items.size() - 1).bottom();
     }
 
     /** Sorts the items by the mean height of some neighbours, which untangles the edges to those. */
@@ -72,12 +83,31 @@ final class Pile {
         separate();
     }
 
+    /** Lets each lane go on at the height at which it comes in, as far as there is room, so that it has few bends. */
+    void straighten() {
+        for (int i = 0; i < items.size(); i++) {
+            straighten(i);
+        }
+        for (int i = items.size() - 1; i >= 0; i--) {
+            straighten(i);
+        }
+    }
+
+    private void straighten(int index) {
+        Item item = items.get(index);
+        if (item.isLane()) {
+            double least = index == 0 ? -Double.MAX_VALUE : items.get(index - 1).bottom() + item.height / 2;
+            double most = index == items.size() - 1 ? Double.MAX_VALUE : items.get(index + 1).top() - item.height / 2;
+            item.y = Math.max(least, Math.min(most, item.left.get(0).y));
+        }
+    }
+
     /** Moves the items apart by as little as can be: isotonic regression, by pooling adjacent violators. */
     private void separate() {
         Deque<Block> blocks = new ArrayDeque<>();
         double above = 0;
         for (Item item : items) {
-            Block block = new Block(1, item.height, item.y - item.height / 2 - above);
+            Block block = new Block(1, item.height, item.top() - above);
             while (!blocks.isEmpty() && blocks.getLast().top() > block.top()) {
                 block = blocks.removeLast().join(block);
             }

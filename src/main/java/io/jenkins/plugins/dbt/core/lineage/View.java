@@ -21,7 +21,7 @@ public record View(
         int limit,
         List<String> unfolded) {
 
-    public static final int DEFAULT_LIMIT = 60;
+    public static final int DEFAULT_LIMIT = 80;
 
     /** No view has more, whatever is unfolded, so that laying it out and drawing it take no noticeable time. */
     public static final int MOST_NODES = 400;

@@ -74,10 +74,10 @@ class DrawingTest {
         Folding once = new Folding(scope, health, focus("hub", List.of(id("hub") + "+", "+" + id("gone"))));
         Folding often = new Folding(scope, health, focus("hub", Collections.nCopies(50, id("hub") + "+")));
 
-        assertThat(folded.shown()).hasSize(15).contains(id("c499"));
+        assertThat(folded.shown()).hasSize(16).contains(id("c499"));
         assertThat(folded.total()).isEqualTo(503);
-        assertThat(folded.foldedChildren(id("hub"))).isEqualTo(488);
-        assertThat(once.foldedChildren(id("hub"))).isEqualTo(468);
+        assertThat(folded.foldedChildren(id("hub"))).isEqualTo(487);
+        assertThat(once.foldedChildren(id("hub"))).isEqualTo(467);
         assertThat(often.shown()).hasSize(View.MOST_NODES);
         assertReadable(scope, often.shown());
     }
@@ -106,7 +106,7 @@ class DrawingTest {
 
         assertThat(assertReadable(chain, new Folding(chain, health(chain), WHOLE).shown())
                         .headings())
-                .hasSize(60);
+                .hasSize(View.DEFAULT_LIMIT);
         assertThat(new Layout(cycle, new Folding(cycle, health(cycle), WHOLE).shown()).routes())
                 .hasSize(5);
         assertThat(new Layout(cycle, List.of()).routes()).isEmpty();
