@@ -147,6 +147,10 @@ paths:
           in: query
           description: The `next` of the previous piece. Without it, the reply holds the last megabyte.
           schema: { type: integer, minimum: 0 }
+        - name: node
+          in: query
+          description: In place of `start`, a node's unique id. The reply holds the piece that reports on it last.
+          schema: { type: string }
       responses:
         "200":
           description: At most a megabyte of plain text.
@@ -161,6 +165,7 @@ paths:
                   more: { type: boolean, description: There is more to read now. }
                   done: { type: boolean, description: The log is complete. }
                   available: { type: boolean, description: "False if the run has no build, or the build was discarded." }
+                  line: { type: [integer, "null"], description: "The line of `text` that reports on `node`, from 0." }
         default: { $ref: "#/components/responses/Error" }
 
   /runs/{id}/artifacts/{invocation}/{name}:
@@ -231,6 +236,138 @@ paths:
                 dryRun: { type: boolean, default: false }
       responses:
         "200": { $ref: "#/components/responses/Repeats" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /lineage:
+    get:
+      operationId: getLineageView
+      summary: Draw a view of the lineage of a project, a job or a run
+      description: Give exactly one of `project`, `job` and `run`. The view has at most 400 nodes.
+      parameters:
+        - $ref: "#/components/parameters/lineageProject"
+        - $ref: "#/components/parameters/lineageJob"
+        - $ref: "#/components/parameters/lineageRun"
+        - { name: focus, in: query, description: Only this node's lineage., schema: { type: string } }
+        - name: depth
+          in: query
+          description: The most steps from the focus, or else from the outputs.
+          schema: { type: integer, minimum: 1, maximum: 400 }
+        - name: connectors
+          in: query
+          description: Only what is downstream of these, one name on each line.
+          schema: { type: string }
+        - { name: stale, in: query, description: Only failed and stale nodes., schema: { type: boolean } }
+        - name: limit
+          in: query
+          description: A graph with more nodes is folded.
+          schema: { type: integer, minimum: 1, maximum: 400, default: 80 }
+        - name: expand
+          in: query
+          description: Folds to open, one on each line. `+ID` adds 20 more parents of a node, and `ID+` children.
+          schema: { type: string }
+      responses:
+        "200":
+          description: The view, and why it is not of the newest code if it is not.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  graph:
+                    description: Null while there is no graph.
+                    oneOf: [$ref: "#/components/schemas/LineageView", type: "null"]
+                  problem:
+                    type: [object, "null"]
+                    properties:
+                      message: { type: string }
+                      cause: { type: [string, "null"] }
+                      run: { type: [integer, "null"] }
+        default: { $ref: "#/components/responses/Error" }
+
+  /lineage/search:
+    get:
+      operationId: searchLineage
+      summary: Find nodes by words of their name or relation
+      parameters:
+        - $ref: "#/components/parameters/lineageProject"
+        - $ref: "#/components/parameters/lineageJob"
+        - $ref: "#/components/parameters/lineageRun"
+        - { name: text, in: query, required: true, schema: { type: string } }
+      responses:
+        "200":
+          description: The 20 best matches.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  nodes: { type: array, items: { $ref: "#/components/schemas/NodeName" } }
+                  total: { type: integer }
+        default: { $ref: "#/components/responses/Error" }
+
+  /lineage/node:
+    get:
+      operationId: getLineageNode
+      summary: Read all about one node
+      parameters:
+        - $ref: "#/components/parameters/lineageProject"
+        - $ref: "#/components/parameters/lineageJob"
+        - $ref: "#/components/parameters/lineageRun"
+        - { name: id, in: query, required: true, schema: { type: string } }
+      responses:
+        "200":
+          description: The node.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/LineageNode" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /lineage/history:
+    get:
+      operationId: getNodeHistory
+      summary: Read a node's results in recent runs
+      parameters:
+        - $ref: "#/components/parameters/lineageProject"
+        - $ref: "#/components/parameters/lineageJob"
+        - $ref: "#/components/parameters/lineageRun"
+        - { name: id, in: query, required: true, schema: { type: string } }
+      responses:
+        "200":
+          description: At most 30 results, oldest first, from the jobs that the caller may read.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  results:
+                    type: array
+                    items:
+                      allOf: [$ref: "#/components/schemas/LatestResult"]
+                      properties:
+                        usualMs: { type: [integer, "null"], description: Set when this build was a slowdown. }
+        default: { $ref: "#/components/responses/Error" }
+
+  /models:
+    get:
+      operationId: listModels
+      summary: List a project's models, other than ephemeral ones
+      parameters: [{ name: project, in: query, required: true, schema: { type: string } }]
+      responses:
+        "200":
+          description: The models by name. There are none before the project has a graph.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  models:
+                    type: array
+                    items:
+                      allOf: [$ref: "#/components/schemas/NodeName"]
+                      properties:
+                        description: { type: [string, "null"] }
+                        selector: { type: string, description: Selects this model and no other. }
+                        output: { type: boolean, description: No model depends on it. }
         default: { $ref: "#/components/responses/Error" }
 
   /memory:
@@ -388,6 +525,9 @@ components:
 
   parameters:
     id: { name: id, in: path, required: true, description: The run's number., schema: { type: integer } }
+    lineageProject: { name: project, in: query, description: A dbt project's full name., schema: { type: string } }
+    lineageJob: { name: job, in: query, description: A job's full name., schema: { type: string } }
+    lineageRun: { name: run, in: query, description: A run's number., schema: { type: integer } }
     range:
       name: range
       in: query
@@ -594,6 +734,122 @@ components:
         compiledSql: { type: [string, "null"] }
         critical: { type: boolean, description: Whether it lies on the critical path. }
 
+    NodeName:
+      type: object
+      properties:
+        id: { type: string, description: "dbt's unique id, or `connector.NAME`." }
+        name: { type: string }
+        type: { type: string }
+        materialization: { type: [string, "null"] }
+    Role:
+      enum: [connector, source, intermediate, output, semantic, exposure]
+    LatestResult:
+      type: [object, "null"]
+      properties:
+        run: { type: integer }
+        status: { type: string, description: dbt's own word. }
+        outcome: { $ref: "#/components/schemas/Outcome" }
+        startedAt: { type: [string, "null"], format: date-time }
+        durationMs: { type: [integer, "null"] }
+        rowsAffected: { type: [integer, "null"] }
+    LineageView:
+      type: object
+      description: Heights are in rows. A node with its margin takes one.
+      properties:
+        nodes:
+          type: array
+          items:
+            allOf: [$ref: "#/components/schemas/NodeName"]
+            properties:
+              role: { $ref: "#/components/schemas/Role" }
+              column: { type: integer }
+              y: { type: number, description: The height of its middle. }
+              latest: { $ref: "#/components/schemas/LatestResult" }
+              stale: { type: boolean }
+              tests:
+                type: object
+                properties:
+                  total: { type: integer }
+                  ok: { type: integer }
+                  warning: { type: integer }
+                  error: { type: integer }
+              foldedParents: { type: integer }
+              foldedChildren: { type: integer }
+        edges:
+          type: array
+          items:
+            type: object
+            properties:
+              from: { type: string }
+              to: { type: string }
+              via: { type: array, items: { type: number }, description: Its height in each column that it crosses. }
+        columns: { type: array, items: { $ref: "#/components/schemas/Role" } }
+        height: { type: number }
+        total: { type: integer, description: How many nodes the view would have if nothing were folded. }
+        mostNodes: { type: integer, description: The highest `limit`. }
+        start: { type: [string, "null"], description: The node to look at first. }
+        connectors: { type: array, items: { type: string } }
+        failures:
+          type: object
+          properties:
+            count: { type: integer, description: Nodes that failed or have a failed test. }
+            first: { type: array, items: { $ref: "#/components/schemas/NodeName" } }
+            staleModels: { type: integer }
+            staleExposures: { type: integer }
+        run: { type: [integer, "null"], description: The run whose graph this is. Null for that of Save & Test. }
+        asOf: { type: [string, "null"], format: date-time, description: "That run's slot, or the time of the test." }
+    LineageNode:
+      allOf: [$ref: "#/components/schemas/NodeName"]
+      properties:
+        role: { $ref: "#/components/schemas/Role" }
+        relation: { type: [string, "null"] }
+        description: { type: [string, "null"] }
+        file: { type: [string, "null"] }
+        owner: { type: [string, "null"], description: Of an exposure. }
+        latest: { $ref: "#/components/schemas/LatestResult" }
+        staleBecause: { type: array, maxItems: 10, items: { $ref: "#/components/schemas/NodeName" } }
+        columns:
+          type: array
+          items:
+            type: object
+            properties:
+              name: { type: string }
+              type: { type: [string, "null"] }
+              description: { type: [string, "null"] }
+        columnsAbridged: { type: boolean, description: The project documents more of its columns than is kept. }
+        tests:
+          type: array
+          items:
+            type: object
+            properties:
+              id: { type: string }
+              name: { type: string }
+              latest: { $ref: "#/components/schemas/LatestResult" }
+        schedules:
+          type: array
+          description: The jobs that build it.
+          maxItems: 10
+          items:
+            type: object
+            properties:
+              job: { type: string }
+              url: { type: [string, "null"] }
+              frequency: { type: [string, "null"], description: The schedule in words. }
+              paused: { type: boolean }
+        upstream: { type: array, items: { type: string } }
+        downstream: { type: array, items: { type: string } }
+        build:
+          type: object
+          description: What to send to `POST runs`, with the command `build`.
+          properties:
+            job: { type: [string, "null"] }
+            refusal: { type: [string, "null"], description: Why there is no job. }
+            select:
+              type: object
+              properties:
+                self: { type: string }
+                parents: { type: string }
+                children: { type: string }
     Repeat:
       type: object
       properties:
