@@ -49,6 +49,7 @@ public final class LineageCard {
     }
 
     public Locator control(String label) {
-        return card().getByLabel(label, new Locator.GetByLabelOptions().setExact(true)).first();
+        return card().getByLabel(label, new Locator.GetByLabelOptions().setExact(true))
+                .first();
     }
 }

@@ -1,13 +1,13 @@
 package io.jenkins.plugins.dbt.core.lineage;
 
-import java.util.Map;
-import java.util.Collections;
 import io.jenkins.plugins.dbt.core.BadInputException;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -96,7 +96,8 @@ public final class Folding {
 
     /** The nodes around which to draw, from the most useful: an output that is read, then one that is far downstream. */
     private List<String> anchors() {
-        Comparator<String> byWorth = Comparator.comparing((String id) -> !flow.children(id).isEmpty())
+        Comparator<String> byWorth = Comparator.comparing(
+                        (String id) -> !flow.children(id).isEmpty())
                 .thenComparing(flow::depth)
                 .thenComparing(id -> flow.parents(id).size())
                 .reversed()
@@ -117,7 +118,8 @@ public final class Folding {
 
     /** An output reads best with all that it depends on, so those that fit whole are preferred to one that does not. */
     private void fold() {
-        List<String> failures = anchors.stream().filter(failed::contains).limit(columnLimit()).toList();
+        List<String> failures =
+                anchors.stream().filter(failed::contains).limit(columnLimit()).toList();
         if (view.focus() != null) {
             grow(anchors.subList(0, 1));
         } else if (!failures.isEmpty()) {

@@ -97,7 +97,9 @@ final class Pile {
         Item item = items.get(index);
         if (item.isLane()) {
             double least = index == 0 ? -Double.MAX_VALUE : items.get(index - 1).bottom() + item.height / 2;
-            double most = index == items.size() - 1 ? Double.MAX_VALUE : items.get(index + 1).top() - item.height / 2;
+            double most = index == items.size() - 1
+                    ? Double.MAX_VALUE
+                    : items.get(index + 1).top() - item.height / 2;
             item.y = Math.max(least, Math.min(most, item.left.get(0).y));
         }
     }
