@@ -10,6 +10,10 @@ export default defineConfig({
     rolldownOptions: {
       input: {
         runs: "src/main/frontend/runs/main.tsx",
+        jobs: "src/main/frontend/jobs/main.tsx",
+        project: "src/main/frontend/project/main.tsx",
+        settings: "src/main/frontend/settings/main.ts",
+        transformation: "src/main/frontend/transformation/main.tsx",
         run: "src/main/frontend/run/main.tsx",
       },
       output: {

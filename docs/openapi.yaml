@@ -432,6 +432,153 @@ paths:
         "200": { $ref: "#/components/responses/Jobs" }
         default: { $ref: "#/components/responses/Error" }
 
+  /jobs/schedule:
+    post:
+      operationId: scheduleJob
+      summary: Replace a dbt job's schedule
+      description: Needs Job/Configure.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Schedule"
+              type: object
+              required: [job]
+              properties:
+                job: { type: string }
+      responses:
+        "200":
+          description: The job as it is now.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Transformation" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /jobs/remove:
+    post:
+      operationId: removeJob
+      summary: Delete a dbt job with its builds
+      description: Needs Job/Delete.
+      requestBody: { $ref: "#/components/requestBodies/Job" }
+      responses:
+        "200":
+          description: The job's name.
+          content:
+            application/json:
+              schema: { type: object, properties: { removed: { type: string } } }
+        default: { $ref: "#/components/responses/Error" }
+
+  /transformations:
+    get:
+      operationId: listTransformations
+      summary: List the rows of the dashboard
+      parameters:
+        - { name: project, in: query, description: Without it all jobs are listed., schema: { type: string } }
+      responses:
+        "200":
+          description: The rows in the order of their names.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Dashboard" }
+        default: { $ref: "#/components/responses/Error" }
+    post:
+      operationId: addTransformations
+      summary: Make a dbt job for each of some models
+      description: If a name is taken, no job is made. Needs Job/Create in the project.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Schedule"
+              type: object
+              required: [project, models]
+              properties:
+                project: { type: string }
+                models: { type: array, minItems: 1, maxItems: 200, items: { type: string, description: dbt's id. } }
+      responses:
+        "200":
+          description: The new rows.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Dashboard" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /transformation:
+    get:
+      operationId: getTransformation
+      summary: Give a job's row with its schedule and details
+      parameters:
+        - { name: job, in: query, required: true, description: The full name., schema: { type: string } }
+      responses:
+        "200":
+          description: The job.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Transformation" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /project:
+    get:
+      operationId: getProject
+      summary: Give a dbt project's last Save & Test
+      parameters:
+        - { name: project, in: query, required: true, description: The full name., schema: { type: string } }
+      responses:
+        "200":
+          description: The project.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Project" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /project/test:
+    post:
+      operationId: testProject
+      summary: Test a project's saved connection
+      description: Replaces a test that is still going. Needs Job/Configure and Job/Build on the project.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [project]
+              properties:
+                project: { type: string }
+      responses:
+        "200":
+          description: The project with its new test.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Project" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /project/install:
+    post:
+      operationId: installDbt
+      summary: Add a dbt installation, have a project use it, and test the project
+      description: Needs Overall/Administer.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [project, version, adapters]
+              properties:
+                project: { type: string }
+                version: { type: string, example: 1.11.7 }
+                adapters: { type: string, example: dbt-postgres }
+      responses:
+        "200":
+          description: The project with its new test.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Project" }
+        default: { $ref: "#/components/responses/Error" }
+
   /backfills:
     get:
       operationId: listBackfills
@@ -517,6 +664,9 @@ paths:
                 type: object
                 properties:
                   slots: { type: array, items: { $ref: "#/components/schemas/Instant" } }
+                  localTimes: { type: array, items: { type: string }, description: The slots on the zone's clock. }
+                  frequency: { type: string, example: Daily at 02:30 }
+                  eitherDay: { type: boolean, description: Whether a line sets both day fields. }
         default: { $ref: "#/components/responses/Error" }
 
 components:
@@ -876,12 +1026,95 @@ components:
         pausedBy: { type: [string, "null"] }
         disabled: { type: boolean }
         cron: { type: array, items: { type: string } }
+        frequency: { type: [string, "null"], description: The schedule in words. }
         timeZone: { type: [string, "null"] }
         nextSlot: { $ref: "#/components/schemas/OptionalInstant" }
         deferred: { type: integer, description: Slots that wait beyond the 100 that are queued. }
         refusals:
           $ref: "#/components/schemas/Refusals"
-          propertyNames: { enum: [run, fullRefresh, manual, backfill, pause] }
+          propertyNames: { enum: [run, fullRefresh, manual, backfill, pause, schedule, remove] }
+
+    Schedule:
+      type: object
+      properties:
+        cron: { type: string, default: "", description: One schedule on each line. Blank for none. }
+        timeZone: { type: string, default: UTC }
+        catchUp: { enum: [all, latest, none], default: all }
+        overlap: { enum: [queue, skip], default: queue }
+
+    Dashboard:
+      type: object
+      properties:
+        transformations: { type: array, items: { $ref: "#/components/schemas/DashboardRow" } }
+
+    DashboardRow:
+      $ref: "#/components/schemas/Job"
+      type: object
+      properties:
+        dbtJob: { type: boolean, description: False for a Pipeline or freestyle job. }
+        state: { enum: [succeeded, failed, scheduling, running, pending] }
+        activeRun: { type: [integer, "null"], description: The run that is going or is next in the queue. }
+        recent:
+          type: array
+          description: The last ten runs that were neither skipped nor manual, newest first.
+          items:
+            type: object
+            properties:
+              id: { type: integer }
+              status: { $ref: "#/components/schemas/Status" }
+              finishedAt: { $ref: "#/components/schemas/Instant" }
+        connectors: { type: [integer, "null"], description: Null while the job has no graph. }
+
+    Stamp:
+      type: [object, "null"]
+      properties:
+        at: { $ref: "#/components/schemas/Instant" }
+        by: { type: [string, "null"] }
+
+    Transformation:
+      $ref: "#/components/schemas/DashboardRow"
+      type: object
+      properties:
+        id: { type: string, description: Stays the same through a rename or move. }
+        project: { type: [string, "null"] }
+        command: { type: [string, "null"] }
+        schedule: { oneOf: [$ref: "#/components/schemas/Schedule", type: "null"] }
+        created: { $ref: "#/components/schemas/Stamp" }
+        edited: { $ref: "#/components/schemas/Stamp" }
+        averageRunTime:
+          type: [object, "null"]
+          description: From start to end, over the successful runs of the last 30 days.
+          properties:
+            ms: { type: integer }
+            runs: { type: integer }
+
+    Project:
+      type: object
+      properties:
+        name: { type: string }
+        hasGraph: { type: boolean, description: Whether its models are known. }
+        test:
+          type: [object, "null"]
+          description: Without Job/Configure, the log and each step's detail are null.
+          properties:
+            status: { enum: [waiting, running, passed, failed] }
+            reason: { type: [string, "null"], description: What a waiting test is waiting for. }
+            by: { type: string }
+            queuedAt: { $ref: "#/components/schemas/Instant" }
+            finishedAt: { $ref: "#/components/schemas/OptionalInstant" }
+            steps:
+              type: array
+              items:
+                type: object
+                properties:
+                  stage: { enum: [repository, dbt, packages, profile, warehouse, parse] }
+                  status: { enum: [waiting, running, passed, failed, skipped] }
+                  detail: { type: [string, "null"], description: "What was found, or the cause of a failure." }
+            needsInstallation: { type: boolean, description: Whether dbt or its adapter is missing. }
+            log: { type: [string, "null"] }
+        refusals:
+          $ref: "#/components/schemas/Refusals"
+          propertyNames: { enum: [configure, test, add, install] }
 
     Backfill:
       type: object

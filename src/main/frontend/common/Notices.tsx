@@ -6,7 +6,7 @@ import { t } from "./messages";
 import { refresh } from "./usePolled";
 
 interface AlertProps {
-  kind: "info" | "warning" | "danger";
+  kind: "info" | "success" | "warning" | "danger";
   icon: IconName;
   /** Whether a screen reader says it as soon as it appears. */
   urgent?: boolean;

@@ -11,6 +11,7 @@ export function JobSchedule({ job }: { job: Job }) {
       <p class="dbt-schedule">
         <Icon name="calendar" />
         {job.cron.length === 0 && t("job.noSchedule")}
+        {job.frequency && <span>{job.frequency}</span>}
         {job.cron.map((cron) => (
           <code key={cron}>{cron}</code>
         ))}

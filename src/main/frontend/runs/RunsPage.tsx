@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { t } from "../common/messages";
 import { Pending, StaleNotice } from "../common/Notices";
+import { Sections } from "../common/Sections";
 import { query } from "../common/urls";
 import { usePolled } from "../common/usePolled";
 import { Backfills } from "./Backfills";
@@ -39,6 +40,7 @@ export function RunsPage({ ownJob }: { ownJob: string | null }) {
           {jobs && jobs.length > 0 && <JobActions jobs={jobs} current={job} onDone={announce} />}
         </div>
       </div>
+      {ownJob === null && <Sections current="runs" />}
       {job && <JobSchedule job={job} />}
       <Backfills job={view.job} onShow={(backfill) => change({ backfill, show: FILTERS })} onDone={announce} />
       <Filters view={view} jobs={ownJob === null ? (jobs ?? []) : null} onChange={change} />

@@ -1,6 +1,6 @@
 import type { Instant, Run } from "../common/model";
 
-export type JobAction = "run" | "fullRefresh" | "manual" | "backfill" | "pause";
+export type JobAction = "run" | "fullRefresh" | "manual" | "backfill" | "pause" | "schedule" | "remove";
 
 export interface Job {
   name: string;
@@ -9,6 +9,8 @@ export interface Job {
   pausedBy: string | null;
   disabled: boolean;
   cron: string[];
+  /** The schedule in words. */
+  frequency: string | null;
   timeZone: string | null;
   nextSlot: Instant | null;
   deferred: number;

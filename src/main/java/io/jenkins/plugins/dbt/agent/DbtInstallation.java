@@ -12,12 +12,14 @@ import hudson.model.Node;
 import hudson.model.PersistentDescriptor;
 import hudson.model.TaskListener;
 import hudson.slaves.NodeSpecific;
+import hudson.tools.InstallSourceProperty;
 import hudson.tools.ToolDescriptor;
 import hudson.tools.ToolInstallation;
 import hudson.tools.ToolInstaller;
 import hudson.tools.ToolProperty;
 import java.io.IOException;
 import java.io.Serial;
+import java.util.ArrayList;
 import java.util.List;
 import org.jenkinsci.Symbol;
 import org.kohsuke.stapler.DataBoundConstructor;
@@ -36,6 +38,23 @@ public final class DbtInstallation extends ToolInstallation
 
     public static List<DbtInstallation> configured() {
         return List.of(ExtensionList.lookupSingleton(DescriptorImpl.class).getInstallations());
+    }
+
+    /** The installation that is named after this version and these adapters, which is added if there is none. */
+    public static synchronized DbtInstallation withPip(String version, String adapters) throws IOException {
+        PipInstaller installer = new PipInstaller(null, version, adapters);
+        installer.validate();
+        String name = "dbt " + installer.getVersion() + " with " + installer.getAdapters();
+        List<DbtInstallation> all = new ArrayList<>(configured());
+        for (DbtInstallation known : all) {
+            if (known.getName().equals(name)) {
+                return known;
+            }
+        }
+        DbtInstallation added = new DbtInstallation(name, null, List.of(new InstallSourceProperty(List.of(installer))));
+        all.add(added);
+        ExtensionList.lookupSingleton(DescriptorImpl.class).setInstallations(all.toArray(DbtInstallation[]::new));
+        return added;
     }
 
     /**

@@ -77,6 +77,12 @@ public final class PipInstaller extends ToolInstaller {
                 .findOrMake(preferredLocation(tool, node), node, log);
     }
 
+    /** Refuses a version or adapters that pip could never install. */
+    void validate() {
+        core(version);
+        packages(adapters);
+    }
+
     private static String core(String version) {
         if (!VERSION.matcher(version).matches()) {
             throw new BadInputException(Messages.PipInstaller_BadVersion());

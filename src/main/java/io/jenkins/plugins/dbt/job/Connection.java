@@ -2,28 +2,38 @@ package io.jenkins.plugins.dbt.job;
 
 import com.cloudbees.plugins.credentials.common.StandardUsernameCredentials;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import hudson.EnvVars;
 import hudson.Extension;
+import hudson.FilePath;
 import hudson.Util;
 import hudson.model.AutoCompletionCandidates;
 import hudson.model.Describable;
 import hudson.model.Descriptor;
 import hudson.model.Item;
 import hudson.model.Job;
+import hudson.model.Run;
+import hudson.model.TaskListener;
 import hudson.model.labels.LabelExpression;
 import hudson.util.FormValidation;
 import hudson.util.ListBoxModel;
+import io.jenkins.plugins.dbt.agent.BuildContext;
 import io.jenkins.plugins.dbt.agent.DbtSetup;
+import io.jenkins.plugins.dbt.agent.GitCheckout;
 import io.jenkins.plugins.dbt.agent.GitUrl;
 import io.jenkins.plugins.dbt.core.BadInputException;
 import io.jenkins.plugins.dbt.service.Forms;
+import jakarta.servlet.ServletException;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import net.sf.json.JSONObject;
 import org.jenkinsci.plugins.credentialsbinding.MultiBinding;
 import org.jenkinsci.plugins.gitclient.GitClient;
 import org.kohsuke.stapler.AncestorInPath;
 import org.kohsuke.stapler.DataBoundConstructor;
 import org.kohsuke.stapler.DataBoundSetter;
 import org.kohsuke.stapler.QueryParameter;
+import org.kohsuke.stapler.StaplerRequest2;
 import org.kohsuke.stapler.verb.POST;
 
 /** Where the dbt project is, and how to run it. Each optional setting is null when it is not given. */
@@ -44,8 +54,20 @@ public final class Connection implements Describable<Connection> {
         this.url = Util.fixNull(url).strip();
     }
 
+    /** What to do while the credentials are bound to their variables. */
+    @FunctionalInterface
+    public interface Bound {
+        boolean run(BuildContext context) throws IOException, InterruptedException;
+    }
+
+    /** Reads the field {@code connection} of a submitted form. */
+    public static Connection fromForm(StaplerRequest2 request) throws ServletException, Descriptor.FormException {
+        JSONObject form = request.getSubmittedForm().getJSONObject("connection");
+        return Forms.accept(() -> request.bindJSON(Connection.class, form).validated(), "connection");
+    }
+
     /** Gives this connection, unless a build could never use it. */
-    Connection validated() {
+    public Connection validated() {
         GitUrl.parse(getUrl());
         validateCommit(commit);
         validateFolder(projectDir);
@@ -66,7 +88,38 @@ public final class Connection implements Describable<Connection> {
         }
     }
 
-    DbtSetup setup() {
+    /**
+     * Gives the full id of the commit.
+     *
+     * @param demanded the commit to use in place of the one that the connection names
+     */
+    public String checkOut(
+            Run<?, ?> build, FilePath workspace, @CheckForNull String demanded, EnvVars env, TaskListener listener)
+            throws IOException, InterruptedException {
+        return new GitCheckout(getUrl(), env.expand(branch), credentialsId)
+                .checkout(build, workspace, demanded == null ? env.expand(commit) : demanded, env, listener);
+    }
+
+    public boolean withBindings(BuildContext unbound, Bound work) throws IOException, InterruptedException {
+        BuildContext context = unbound;
+        List<MultiBinding.Unbinder> unbinders = new ArrayList<>();
+        try {
+            for (MultiBinding<?> binding : getBindings()) {
+                MultiBinding.MultiEnvironment bound =
+                        binding.bind(context.build(), context.workspace(), context.launcher(), context.listener());
+                unbinders.add(bound.getUnbinder());
+                context = context.with(bound.getPublicValues(), List.of())
+                        .with(bound.getSecretValues(), bound.getSecretValues().values());
+            }
+            return work.run(context);
+        } finally {
+            for (MultiBinding.Unbinder unbinder : unbinders) {
+                unbinder.unbind(context.build(), context.workspace(), context.launcher(), context.listener());
+            }
+        }
+    }
+
+    public DbtSetup setup() {
         return new DbtSetup(projectDir, profilesDir, profilesCredentialsId, installation);
     }
 
@@ -190,8 +243,10 @@ public final class Connection implements Describable<Connection> {
         }
 
         @POST
-        public FormValidation doCheckLabel(@AncestorInPath Job<?, ?> job, @QueryParameter String value) {
-            return Forms.mayConfigure(job) ? LabelExpression.validate(value, job) : FormValidation.ok();
+        public FormValidation doCheckLabel(@AncestorInPath Item item, @QueryParameter String value) {
+            return Forms.mayConfigure(item)
+                    ? LabelExpression.validate(value, item instanceof Job<?, ?> job ? job : null)
+                    : FormValidation.ok();
         }
 
         @POST

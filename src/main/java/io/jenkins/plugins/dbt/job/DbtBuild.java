@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.job;
 
+import edu.umd.cs.findbugs.annotations.CheckForNull;
 import edu.umd.cs.findbugs.annotations.NonNull;
 import hudson.AbortException;
 import hudson.EnvVars;
@@ -7,10 +8,10 @@ import hudson.FilePath;
 import hudson.Util;
 import hudson.model.Build;
 import hudson.model.BuildListener;
+import hudson.model.Node;
 import hudson.model.Result;
 import hudson.model.TaskListener;
 import io.jenkins.plugins.dbt.agent.BuildContext;
-import io.jenkins.plugins.dbt.agent.GitCheckout;
 import io.jenkins.plugins.dbt.core.invocation.Masker;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.service.BuildWatcher;
@@ -19,11 +20,16 @@ import io.jenkins.plugins.dbt.service.RunAction;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.util.Optional;
+import java.util.GregorianCalendar;
+import java.util.Objects;
 import java.util.Set;
 
 /** A build of a dbt job. Whatever ends it before dbt has a say is noted as the error of its run. */
 public final class DbtBuild extends Build<DbtJob, DbtBuild> {
+
+    /** The one that was checked out, so that an edit cannot give one repository's code another's credentials. */
+    @CheckForNull
+    private transient Connection checkedOut;
 
     public DbtBuild(DbtJob job) throws IOException {
         super(job);
@@ -31,6 +37,25 @@ public final class DbtBuild extends Build<DbtJob, DbtBuild> {
 
     public DbtBuild(DbtJob job, File folder) throws IOException {
         super(job, folder);
+    }
+
+    private DbtBuild(DbtJob job, Node node, FilePath workspace) {
+        super(job, new GregorianCalendar());
+        charset = StandardCharsets.UTF_8.name();
+        setBuiltOnStr(node.getNodeName());
+        setWorkspace(workspace);
+    }
+
+    /**
+     * A build that has no number, and is neither run nor saved. Credentials can be looked up and bound only for a
+     * build, and this one gets exactly those that a real build of the job would.
+     */
+    public static DbtBuild standIn(DbtJob job, Node node, FilePath workspace) {
+        return new DbtBuild(job, node, workspace);
+    }
+
+    Connection connection() {
+        return Objects.requireNonNullElseGet(checkedOut, getProject()::connectionInUse);
     }
 
     @Override
@@ -48,13 +73,9 @@ public final class DbtBuild extends Build<DbtJob, DbtBuild> {
                 throw new AbortException(problem == null ? Messages.DbtBuild_NoWorkspace() : problem);
             }
             Ledger ledger = DbtService.engine().ledger();
-            Connection connection = getProject().getConnection();
-            EnvVars env = getEnvironment(listener);
-            String wanted = Optional.ofNullable(ledger.find().existing(runId).commit())
-                    .orElseGet(() -> env.expand(connection.getCommit()));
-            String commit = new GitCheckout(
-                            connection.getUrl(), env.expand(connection.getBranch()), connection.getCredentialsId())
-                    .checkout(this, workspace, wanted, env, listener);
+            checkedOut = getProject().connectionInUse();
+            String demanded = ledger.find().existing(runId).commit();
+            String commit = connection().checkOut(this, workspace, demanded, getEnvironment(listener), listener);
             ledger.runs().setCommit(runId, commit);
             getEnvironments().add(hudson.model.Environment.create(new EnvVars("GIT_COMMIT", commit)));
         } catch (IOException e) {

@@ -25,6 +25,7 @@ import io.jenkins.plugins.dbt.core.BadInputException;
 import io.jenkins.plugins.dbt.core.run.Plan;
 import io.jenkins.plugins.dbt.service.Forms;
 import io.jenkins.plugins.dbt.service.PlannedJob;
+import io.jenkins.plugins.dbt.service.ProjectFolder;
 import io.jenkins.plugins.dbt.service.RunAction;
 import io.jenkins.plugins.dbt.trigger.DbtScheduleTrigger;
 import jakarta.servlet.ServletException;
@@ -34,6 +35,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import jenkins.model.Jenkins;
 import jenkins.model.item_category.StandaloneProjectsCategory;
 import net.sf.json.JSONObject;
@@ -50,10 +52,18 @@ public final class DbtJob extends Project<DbtJob, DbtBuild> implements TopLevelI
     @CheckForNull
     private volatile Work work;
 
+    /** The id of the model for which the job was added as a transformation, and the selection that it got for that. */
+    @CheckForNull
+    private volatile String outputModel;
+
+    @CheckForNull
+    private volatile String outputSelection;
+
     public DbtJob(ItemGroup<?> parent, String name) {
         super(parent, name);
     }
 
+    /** The job's own, which is blank if it has none. */
     public Connection getConnection() {
         return Objects.requireNonNullElseGet(connection, () -> new Connection(null));
     }
@@ -61,6 +71,41 @@ public final class DbtJob extends Project<DbtJob, DbtBuild> implements TopLevelI
     public void setConnection(Connection connection) throws IOException {
         this.connection = connection;
         save();
+    }
+
+    public boolean hasOwnConnection() {
+        return !getConnection().getUrl().isEmpty();
+    }
+
+    /** The nearest dbt project around the job. */
+    @CheckForNull
+    public ConnectionSource getDbtProject() {
+        return ProjectFolder.around(this, ConnectionSource.class).orElse(null);
+    }
+
+    public boolean isUsingConnectionOf(ConnectionSource project) {
+        return !hasOwnConnection() && getDbtProject() == project;
+    }
+
+    Connection connectionInUse() {
+        ConnectionSource project = getDbtProject();
+        return project == null || hasOwnConnection() ? getConnection() : project.getConnection();
+    }
+
+    /** Has the job build one model with what it depends on. */
+    public void setOutputModel(String id, String selection) throws IOException {
+        Work selecting = new Work("dbt build");
+        selecting.setSelect(selection);
+        outputModel = id;
+        outputSelection = selection;
+        setWork(selecting);
+    }
+
+    @Override
+    public List<String> outputModels() {
+        return Stream.ofNullable(outputModel)
+                .filter(id -> Objects.equals(outputSelection, getWork().getSelect()))
+                .toList();
     }
 
     public Work getWork() {
@@ -81,7 +126,7 @@ public final class DbtJob extends Project<DbtJob, DbtBuild> implements TopLevelI
     @CheckForNull
     public String getProblem() {
         try {
-            getConnection().validated();
+            connectionInUse().validated();
             getWork().validated();
             return Optional.ofNullable(getSchedule())
                     .map(DbtScheduleTrigger::getProblem)
@@ -149,7 +194,7 @@ public final class DbtJob extends Project<DbtJob, DbtBuild> implements TopLevelI
 
     @Override
     public String getAssignedLabelString() {
-        return getConnection().getLabel();
+        return connectionInUse().getLabel();
     }
 
     @Override
@@ -169,10 +214,8 @@ public final class DbtJob extends Project<DbtJob, DbtBuild> implements TopLevelI
                     return request.bindJSON(Work.class, workForm).validated();
                 },
                 "work");
-        Connection newConnection = Forms.accept(
-                () -> request.bindJSON(Connection.class, form.getJSONObject("connection"))
-                        .validated(),
-                "connection");
+        boolean inherits = getDbtProject() != null && !form.optBoolean("ownConnection");
+        Connection newConnection = inherits ? null : Connection.fromForm(request);
         TriggerDescriptor schedule = getDescriptor().getScheduleDescriptor();
         Trigger<?> newSchedule = schedule.newInstance(request, form.getJSONObject(schedule.getJsonSafeClassName()));
         super.submit(request, response);

@@ -6,19 +6,20 @@ import hudson.Launcher;
 import hudson.model.AbstractBuild;
 import hudson.model.AbstractProject;
 import hudson.model.BuildListener;
+import hudson.model.Items;
 import hudson.model.Result;
 import hudson.tasks.BuildStepDescriptor;
 import hudson.tasks.Builder;
 import io.jenkins.plugins.dbt.agent.BuildContext;
+import io.jenkins.plugins.dbt.core.artifact.Fingerprint;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
 import io.jenkins.plugins.dbt.core.run.Run;
 import io.jenkins.plugins.dbt.service.BuildWatcher;
 import io.jenkins.plugins.dbt.service.DbtService;
 import io.jenkins.plugins.dbt.service.DbtSession;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
-import org.jenkinsci.plugins.credentialsbinding.MultiBinding;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** The one build step of a dbt job, which runs the plan of the build's run. It is made for each build, and never saved. */
 public final class PlanBuilder extends Builder {
@@ -27,30 +28,31 @@ public final class PlanBuilder extends Builder {
     public boolean perform(AbstractBuild<?, ?> build, Launcher launcher, BuildListener listener)
             throws IOException, InterruptedException {
         DbtJob job = ((DbtBuild) build).getProject();
-        BuildContext context = BuildContext.of(build, launcher, listener);
-        List<MultiBinding.Unbinder> unbinders = new ArrayList<>();
-        try {
-            for (MultiBinding<?> binding : job.getConnection().getBindings()) {
-                MultiBinding.MultiEnvironment bound = binding.bind(build, context.workspace(), launcher, listener);
-                unbinders.add(bound.getUnbinder());
-                context = context.with(bound.getPublicValues(), List.of())
-                        .with(bound.getSecretValues(), bound.getSecretValues().values());
-            }
-            return runPlan(job, context);
-        } finally {
-            for (MultiBinding.Unbinder unbinder : unbinders) {
-                unbinder.unbind(build, context.workspace(), launcher, listener);
-            }
-        }
+        Connection connection = ((DbtBuild) build).connection();
+        return connection.withBindings(
+                BuildContext.of(build, launcher, listener), context -> runPlan(job, connection, context));
     }
 
-    private static boolean runPlan(DbtJob job, BuildContext context) throws IOException, InterruptedException {
+    /** A digest of all that may make a model come out otherwise in this build than in one of another job. */
+    private static String setting(DbtJob job, Connection connection, long runId) {
+        Map<String, String> parameters =
+                DbtService.engine().ledger().find().details(runId).parameters();
+        Fingerprint setting =
+                new Fingerprint().add(Items.XSTREAM2.toXML(connection)).add(new TreeMap<>(parameters).toString());
+        job.getBuildWrappersList().forEach(wrapper -> setting.add(Items.XSTREAM2.toXML(wrapper)));
+        return setting.hex();
+    }
+
+    private static boolean runPlan(DbtJob job, Connection connection, BuildContext context)
+            throws IOException, InterruptedException {
         long runId = BuildWatcher.runOf(context.build());
+        String setting = setting(job, connection, runId);
         InvocationResult result = DbtSession.run(
                 context,
-                job.getConnection().setup(),
-                DbtSession.claimOf(job, runId),
-                (invoker, workspace, lane) -> invoker.runPlan(workspace, context.env()::expand, lane));
+                connection.setup(),
+                DbtSession.claimOf(
+                        job, runId, DbtService.engine().sharedModels().footprint(runId, setting)),
+                (invoker, workspace, lane) -> invoker.runPlan(workspace, context.env()::expand, setting, lane));
         Run run = DbtService.engine().ledger().find().existing(runId);
         if (result.status() == InvocationResult.Status.STOPPED) {
             throw new InterruptedException();

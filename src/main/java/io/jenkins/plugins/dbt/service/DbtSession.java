@@ -7,6 +7,7 @@ import io.jenkins.plugins.dbt.agent.GitCheckout;
 import io.jenkins.plugins.dbt.core.BadInputException;
 import io.jenkins.plugins.dbt.core.engine.Admission;
 import io.jenkins.plugins.dbt.core.engine.Engine;
+import io.jenkins.plugins.dbt.core.engine.Footprint;
 import io.jenkins.plugins.dbt.core.engine.RunInvoker;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
 import io.jenkins.plugins.dbt.core.invocation.Masker;
@@ -36,9 +37,9 @@ public final class DbtSession {
 
     private DbtSession() {}
 
-    /** The claim that a dbt job's build holds from the moment it leaves the queue. */
-    public static Admission.Claim claimOf(PlannedJob job, long runId) {
-        return new Admission.Claim(runId, "build", job.concurrencyGroup().orElse(null));
+    /** The claim that a dbt job's build holds from the moment it leaves the queue, and corrects after its checkout. */
+    public static Admission.Claim claimOf(PlannedJob job, long runId, Optional<Footprint> footprint) {
+        return new Admission.Claim(runId, "build", job.concurrencyGroup().orElse(null), footprint.orElse(null));
     }
 
     /** @throws AbortException with the cause, which the run gets too, if dbt cannot be set up */

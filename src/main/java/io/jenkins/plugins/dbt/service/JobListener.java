@@ -8,31 +8,38 @@ import hudson.model.Saveable;
 import hudson.model.listeners.ItemListener;
 import hudson.model.listeners.SaveableListener;
 import io.jenkins.plugins.dbt.core.engine.Engine;
+import io.jenkins.plugins.dbt.core.run.JobEntry;
+import java.util.function.BiConsumer;
 
-/** Reports changes of jobs to the ledger, and Jenkins' start and end to the service. */
+/** Reports changes of jobs and projects to the ledger, and Jenkins' start and end to the service. */
 @Extension
 public final class JobListener extends ItemListener {
 
     /** A change while Jenkins is loading is left to the reconciler, which sees all jobs before the first tick. */
-    private static void changed(Object item) {
+    private static void changed(Object item, BiConsumer<Job<?, ?>, JobEntry> note) {
         if (item instanceof Job<?, ?> job && DbtService.get().isReady() && Jobs.isKnown(job)) {
-            Jobs.syncSaved(job);
+            note.accept(job, Jobs.syncSaved(job));
+        } else if (item instanceof ProjectFolder project && DbtService.get().isReady()) {
+            Projects.sync(project);
         }
     }
 
     @Override
     public void onCreated(Item item) {
-        changed(item);
+        changed(item, Edits::created);
     }
 
     @Override
     public void onUpdated(Item item) {
-        changed(item);
+        changed(item, Edits::saved);
     }
 
     @Override
     public void onLocationChanged(Item item, String oldFullName, String newFullName) {
-        changed(item);
+        if (item instanceof ProjectFolder && DbtService.get().isReady()) {
+            DbtService.engine().ledger().projects().rename(oldFullName, newFullName);
+        }
+        changed(item, Edits::saved);
     }
 
     @Override
@@ -42,6 +49,9 @@ public final class JobListener extends ItemListener {
             engine.ledger().jobs().all().stream()
                     .filter(job -> !job.deleted() && (job.name() + "/").startsWith(item.getFullName() + "/"))
                     .forEach(job -> engine.jobs().remove(job.id()));
+            engine.ledger().projects().all().stream()
+                    .filter(project -> (project.name() + "/").startsWith(item.getFullName() + "/"))
+                    .forEach(Projects::remove);
         }
     }
 
@@ -60,7 +70,7 @@ public final class JobListener extends ItemListener {
     public static final class Saves extends SaveableListener {
         @Override
         public void onChange(Saveable saved, XmlFile file) {
-            changed(saved);
+            changed(saved, Edits::saved);
         }
     }
 }

@@ -9,6 +9,7 @@ import io.jenkins.plugins.dbt.core.run.JobDefinition;
 import io.jenkins.plugins.dbt.core.run.JobEntry;
 import io.jenkins.plugins.dbt.core.run.Run;
 import io.jenkins.plugins.dbt.core.schedule.Schedule;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import jenkins.model.Jenkins;
@@ -37,8 +38,8 @@ public final class Jobs {
     }
 
     /** A {@link #sync} for a job that has just been saved, and so is whole. */
-    static void syncSaved(Job<?, ?> job) {
-        define(job, () -> scheduleOf(job));
+    static JobEntry syncSaved(Job<?, ?> job) {
+        return define(job, () -> scheduleOf(job));
     }
 
     private static Optional<Schedule> scheduleWhileBuilding(Job<?, ?> job) {
@@ -56,7 +57,7 @@ public final class Jobs {
         boolean unsavedCopy = !disabled && !job.isBuildable();
         Optional<PlannedJob> planned =
                 Optional.of(job).filter(PlannedJob.class::isInstance).map(PlannedJob.class::cast);
-        return DbtService.engine()
+        JobEntry entry = DbtService.engine()
                 .jobs()
                 .define(new JobDefinition(
                         ownKey(job),
@@ -65,6 +66,12 @@ public final class Jobs {
                         planned.map(PlannedJob::plan).orElse(null),
                         planned.map(PlannedJob::timeout).orElse(null),
                         disabled || unsavedCopy));
+        List<String> outputs = planned.map(PlannedJob::outputModels).orElse(List.of());
+        DbtService.engine()
+                .ledger()
+                .transformations()
+                .place(entry.id(), Projects.around(job).orElse(null), outputs);
+        return entry;
     }
 
     /** The job as the ledger has it. Unlike a sync, this takes no lock of the job, which the queue's lock forbids. */

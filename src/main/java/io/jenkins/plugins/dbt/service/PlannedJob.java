@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.service;
 
 import io.jenkins.plugins.dbt.core.run.Plan;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** A job whose commands the plugin runs by itself, and whose builds are therefore the plugin's to delete. */
@@ -10,6 +11,9 @@ public interface PlannedJob {
     Plan plan();
 
     Duration timeout();
+
+    /** The ids of the models that the job is there for, if it names any. */
+    List<String> outputModels();
 
     Optional<String> concurrencyGroup();
 }

@@ -32,7 +32,10 @@ public final class QueueItems {
     /** The claim with which the item's build is going to run dbt, if it is a dbt job's. */
     static Optional<Admission.Claim> claimOf(Queue.Item item) {
         return item.task instanceof PlannedJob job
-                ? RunAction.on(item).map(action -> DbtSession.claimOf(job, action.getRunId()))
+                ? RunAction.on(item)
+                        .map(RunAction::getRunId)
+                        .map(runId -> DbtSession.claimOf(
+                                job, runId, DbtService.engine().sharedModels().expectedFootprint(runId)))
                 : Optional.empty();
     }
 }

@@ -8,6 +8,7 @@ import io.jenkins.plugins.dbt.core.engine.BuildEnd;
 import io.jenkins.plugins.dbt.core.engine.Engine;
 import io.jenkins.plugins.dbt.core.invocation.Invoker;
 import io.jenkins.plugins.dbt.core.run.JobEntry;
+import io.jenkins.plugins.dbt.core.run.ProjectEntry;
 import io.jenkins.plugins.dbt.core.run.Run;
 import io.jenkins.plugins.dbt.core.run.RunStatus;
 import io.jenkins.plugins.dbt.core.run.Stop;
@@ -44,6 +45,7 @@ final class Reconciler {
         missedBefore = missedNow;
         missedNow = new HashSet<>();
         Engine engine = DbtService.engine();
+        reconcileProjects(engine);
         reconcileJobs(engine);
         Queue.withLock(() -> reconcileQueue(engine));
         reconcileBuilds(engine);
@@ -62,13 +64,28 @@ final class Reconciler {
         return atStart || missedBefore.contains(what);
     }
 
+    private void reconcileProjects(Engine engine) {
+        List<ProjectEntry> known = engine.ledger().projects().all();
+        Set<Long> present = new HashSet<>();
+        Jenkins.get()
+                .allItems(ProjectFolder.class)
+                .forEach(folder -> present.add(Projects.sync(folder).id()));
+        known.stream()
+                .filter(project -> !present.contains(project.id()) && isGone("project " + project.id()))
+                .forEach(Projects::remove);
+    }
+
     private void reconcileJobs(Engine engine) {
         List<JobEntry> known = engine.ledger().jobs().all();
         Set<Long> present = new HashSet<>();
         for (Job<?, ?> job : Jenkins.get().allItems(Job.class)) {
             try {
                 if (Jobs.isKnown(job)) {
-                    present.add(Jobs.sync(job).id());
+                    JobEntry entry = Jobs.sync(job);
+                    present.add(entry.id());
+                    if (atStart) {
+                        Edits.loaded(job, entry);
+                    }
                 }
             } catch (UncheckedIOException e) {
                 LOGGER.log(Level.WARNING, e, () -> "The dbt key of " + job.getFullName() + " cannot be used");

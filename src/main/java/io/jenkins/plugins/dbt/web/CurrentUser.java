@@ -1,12 +1,14 @@
 package io.jenkins.plugins.dbt.web;
 
 import hudson.model.Item;
-import hudson.security.Permission;
 import io.jenkins.plugins.dbt.core.api.Viewer;
 import io.jenkins.plugins.dbt.core.run.JobEntry;
+import io.jenkins.plugins.dbt.core.run.ProjectEntry;
 import io.jenkins.plugins.dbt.service.Jobs;
 import io.jenkins.plugins.dbt.service.People;
+import io.jenkins.plugins.dbt.service.ProjectFolder;
 import jenkins.model.Jenkins;
+import org.springframework.security.access.AccessDeniedException;
 
 /** The permissions of the person behind the current request. The runs of a deleted job are for administrators. */
 final class CurrentUser implements Viewer {
@@ -21,15 +23,28 @@ final class CurrentUser implements Viewer {
         if (Jenkins.get().hasPermission(Jenkins.ADMINISTER) && (right == Right.READ || entry.deleted())) {
             return true;
         }
-        Permission permission =
-                switch (right) {
-                    case READ -> Item.READ;
-                    case BUILD -> Item.BUILD;
-                    case CANCEL -> Item.CANCEL;
-                    case CONFIGURE -> Item.CONFIGURE;
-                    case CREATE -> Item.CREATE;
-                    case DELETE -> Item.DELETE;
-                };
-        return Jobs.find(entry).filter(job -> job.hasPermission(permission)).isPresent();
+        return Jobs.find(entry).filter(job -> has(right, job)).isPresent();
+    }
+
+    @Override
+    public boolean mayInProject(Right right, ProjectEntry entry) {
+        try {
+            Item project = Jenkins.get().getItemByFullName(entry.name(), ProjectFolder.class);
+            return project != null && has(right, project);
+        } catch (AccessDeniedException onlyDiscoverable) {
+            return false;
+        }
+    }
+
+    private static boolean has(Right right, Item item) {
+        return switch (right) {
+            case READ -> item.hasPermission(Item.READ);
+            case BUILD -> item.hasPermission(Item.BUILD);
+            case CANCEL -> item.hasPermission(Item.CANCEL);
+            case CONFIGURE -> item.hasPermission(Item.CONFIGURE);
+            case CREATE -> item.hasPermission(Item.CREATE);
+            case DELETE -> item.hasPermission(Item.DELETE);
+            case ADMINISTER -> Jenkins.get().hasPermission(Jenkins.ADMINISTER);
+        };
     }
 }

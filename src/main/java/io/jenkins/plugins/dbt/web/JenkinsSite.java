@@ -3,9 +3,11 @@ package io.jenkins.plugins.dbt.web;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import hudson.model.Job;
 import hudson.model.Queue;
+import io.jenkins.plugins.dbt.core.api.Editor;
 import io.jenkins.plugins.dbt.core.api.Site;
 import io.jenkins.plugins.dbt.core.run.JobEntry;
 import io.jenkins.plugins.dbt.core.run.Run;
+import io.jenkins.plugins.dbt.project.JenkinsEditor;
 import io.jenkins.plugins.dbt.service.Jobs;
 import io.jenkins.plugins.dbt.service.QueueItems;
 import java.util.Map;
@@ -37,5 +39,10 @@ final class JenkinsSite implements Site {
             queue = QueueItems.byRun();
         }
         return Optional.ofNullable(queue.get(run.id())).map(Queue.Item::getWhy);
+    }
+
+    @Override
+    public Editor editor() {
+        return new JenkinsEditor();
     }
 }

@@ -6,13 +6,12 @@ import hudson.Extension;
 import hudson.model.Action;
 import hudson.model.Job;
 import io.jenkins.plugins.dbt.service.Jobs;
-import io.jenkins.plugins.dbt.service.PlannedJob;
 import io.jenkins.plugins.dbt.service.RunAction;
 import java.util.Collection;
 import java.util.List;
 import jenkins.model.TransientActionFactory;
 
-/** The run list of a Pipeline or freestyle job. A dbt job has it on its own page. */
+/** The run list of one job. */
 public final class JobRunsAction implements Action {
     private final Job<?, ?> job;
 
@@ -56,7 +55,7 @@ public final class JobRunsAction implements Action {
         @NonNull
         @Override
         public Collection<JobRunsAction> createFor(@NonNull Job job) {
-            return job instanceof PlannedJob ? List.of() : List.of(new JobRunsAction(job));
+            return List.of(new JobRunsAction(job));
         }
     }
 }

@@ -66,7 +66,7 @@ final class LocalBuilds implements Builds, Site, AutoCloseable {
                 try (PrintStream log = new PrintStream(logOf(runId).toFile(), StandardCharsets.UTF_8)) {
                     engine.get()
                             .invoker(runId, new LocalHost(), log::print)
-                            .runPlan(workspace, UnaryOperator.identity(), 0);
+                            .runPlan(workspace, UnaryOperator.identity(), "", 0);
                 }
                 lifecycle.finish(runId, BuildEnd.SUCCESS);
             }

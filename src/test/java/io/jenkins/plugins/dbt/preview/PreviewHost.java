@@ -133,6 +133,8 @@ public final class PreviewHost implements AutoCloseable {
                     "src/main/webapp/bundles/" + bundle.group(1));
         } else if (path.equals("/jenkins/preview.css")) {
             return file("text/css", "src/test/resources/preview/preview.css");
+        } else if (path.equals("/jenkins/dbt/jobs")) {
+            return page("jobs", "");
         } else if (run.matches()) {
             return page("run", run.group(1));
         }

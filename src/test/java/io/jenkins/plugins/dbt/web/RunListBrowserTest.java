@@ -139,7 +139,7 @@ class RunListBrowserTest extends BrowserTestBase {
         assertThat(tab.button("Expand to the full window")).isFocused();
         assertThat(tab.follow(list.mark(cancelled)::click).id()).isEqualTo(cancelled);
 
-        tab.runs("job/alpha/").assertLists(cancelled, old);
+        tab.runs("job/alpha/dbt/").assertLists(cancelled, old);
         tab.runs("dbt/?job=nowhere");
         assertThat(tab.content()).containsText("This could not be loaded");
         tab.audit("list-error");
@@ -149,7 +149,7 @@ class RunListBrowserTest extends BrowserTestBase {
     void skipsCancelsRerunsBackfillsAndPauses() throws Exception {
         scheduleDaily(addJob("daily", "dbt build"));
         Tab tab = logIn("admin");
-        RunsPage list = tab.runs("job/daily/");
+        RunsPage list = tab.runs("job/daily/dbt/");
         long next = list.idOf("scheduled");
         assertThat(list.rerunIcon(next)).isDisabled();
 
@@ -161,7 +161,7 @@ class RunListBrowserTest extends BrowserTestBase {
         scheduled.awaitStatus("skipped");
         assertThat(tab.region("History")).containsText("Skipped by admin");
         tab.audit("run-skipped");
-        tab.runs("job/daily/");
+        tab.runs("job/daily/dbt/");
         long following = list.idOf("scheduled");
         assertThat(following).isNotEqualTo(next);
 
@@ -196,7 +196,7 @@ class RunListBrowserTest extends BrowserTestBase {
         assertThat(list.statuses()).hasText(new String[] {"cancelled", "cancelled", "skipped", "skipped"});
         assertThat(tab.content()).containsText("4 of 4 finished");
 
-        tab.runs("job/daily/?show=running,skipped");
+        tab.runs("job/daily/dbt/?show=running,skipped");
         list.select(first, first + 1);
         tab.button("Rerun").click();
         assertThat(tab.region("What is repeated").locator("h3")).hasCount(2);

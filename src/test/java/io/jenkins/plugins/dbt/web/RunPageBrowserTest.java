@@ -170,7 +170,7 @@ class RunPageBrowserTest extends BrowserTestBase {
         tab.audit("run-cancelled");
 
         Files.delete(gate);
-        RunsPage list = tab.runs("job/shop/?show=running,skipped");
+        RunsPage list = tab.runs("job/shop/dbt/?show=running,skipped");
         tab.button("Manual run").click();
         tab.field("Command").fill("frobnicate");
         tab.button("Start").click();

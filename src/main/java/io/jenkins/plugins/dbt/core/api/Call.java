@@ -146,7 +146,8 @@ final class Call {
     }
 
     private static Optional<String> missing(Viewer.Right right, String item) {
-        return Optional.of("You need the permission " + right.title() + " on " + item + ".");
+        String where = right == Viewer.Right.ADMINISTER ? "" : " on " + item;
+        return Optional.of("You need the permission " + right.title() + where + ".");
     }
 
     private static void forbid(Optional<String> refusal) {

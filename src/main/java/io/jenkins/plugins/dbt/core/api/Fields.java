@@ -166,6 +166,17 @@ final class Fields {
         return List.copyOf(distinct);
     }
 
+    /** The texts of a list, each once. */
+    List<String> texts(String name, int most) {
+        JsonNode list = values.path(name);
+        Set<String> distinct = new LinkedHashSet<>();
+        list.forEach(item -> distinct.add(item.asText()));
+        if (!list.isArray() || distinct.isEmpty() || distinct.size() > most) {
+            throw new BadInputException("\"%s\" must be a list of 1 to %d values.".formatted(name, most));
+        }
+        return List.copyOf(distinct);
+    }
+
     static BadInputException missing(String name) {
         return new BadInputException("\"%s\" is missing.".formatted(name));
     }

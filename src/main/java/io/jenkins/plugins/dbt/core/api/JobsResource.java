@@ -9,6 +9,7 @@ import io.jenkins.plugins.dbt.core.run.RunStatus;
 import io.jenkins.plugins.dbt.core.schedule.Timetable;
 import java.io.IOException;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,10 +25,14 @@ final class JobsResource {
             @CheckForNull String pausedBy,
             boolean disabled,
             List<String> cron,
+            @CheckForNull String frequency,
             @CheckForNull String timeZone,
             @CheckForNull Instant nextSlot,
             long deferred,
             Map<String, String> refusals) {}
+
+    /** @param localTimes the slots on the clock of the schedule's zone */
+    record Slots(List<Instant> slots, List<LocalDateTime> localTimes, String frequency, boolean eitherDay) {}
 
     private JobsResource() {}
 
@@ -35,10 +40,14 @@ final class JobsResource {
         List<JobEntry> jobs = call.query("job")
                 .text("job")
                 .map(name -> List.of(call.job(name)))
-                .orElseGet(() -> call.allJobs().stream()
-                        .filter(job -> !job.deleted() && call.may(Viewer.Right.READ, job))
-                        .toList());
+                .orElseGet(() -> readable(call));
         return json(call, jobs);
+    }
+
+    static List<JobEntry> readable(Call call) {
+        return call.allJobs().stream()
+                .filter(job -> !job.deleted() && call.may(Viewer.Right.READ, job))
+                .toList();
     }
 
     static Object pause(Call call) throws IOException {
@@ -56,18 +65,22 @@ final class JobsResource {
     }
 
     /** With a job, {@code H} stands for what it does in that job. */
-    static Map<String, List<Instant>> slots(Call call) {
+    static Slots slots(Call call) {
         Fields query = call.query("cron", "timeZone", "after", "count", "job");
         String seed = query.text("job").map(name -> call.job(name).key()).orElse("");
-        return Map.of(
-                "slots",
-                Timetable.parse(
-                                query.requiredText("cron"),
-                                query.text("timeZone").orElse(null),
-                                seed)
-                        .after(query.instant("after").orElse(call.now()))
-                        .limit(query.number("count", 1, Backfiller.MOST_SLOTS).orElse(5L))
-                        .toList());
+        Timetable timetable = Timetable.parse(
+                query.requiredText("cron"), query.text("timeZone").orElse(null), seed);
+        List<Instant> slots = timetable
+                .after(query.instant("after").orElse(call.now()))
+                .limit(query.number("count", 1, Backfiller.MOST_SLOTS).orElse(5L))
+                .toList();
+        return new Slots(
+                slots,
+                slots.stream()
+                        .map(slot -> LocalDateTime.ofInstant(slot, timetable.zone()))
+                        .toList(),
+                timetable.inWords(),
+                timetable.eitherDay());
     }
 
     private static Map<String, List<JobJson>> json(Call call, List<JobEntry> jobs) {
@@ -79,7 +92,7 @@ final class JobsResource {
                         .toList());
     }
 
-    private static JobJson json(Call call, JobEntry job, long deferred) {
+    static JobJson json(Call call, JobEntry job, long deferred) {
         Optional<Timetable> timetable = job.timetable();
         Optional<String> noBuild = call.lacks(Viewer.Right.BUILD, job);
         Map<String, String> refusals = new LinkedHashMap<>();
@@ -89,6 +102,12 @@ final class JobsResource {
                 .ifPresent(why -> refusals.putAll(Map.of("manual", why, "fullRefresh", why)));
         Refusals.ofBackfill(job).or(() -> noBuild).ifPresent(why -> refusals.put("backfill", why));
         call.lacks(Viewer.Right.CONFIGURE, job).ifPresent(why -> refusals.put("pause", why));
+        Refusals.ofEdit(job)
+                .or(() -> call.lacks(Viewer.Right.CONFIGURE, job))
+                .ifPresent(why -> refusals.put("schedule", why));
+        Refusals.ofEdit(job)
+                .or(() -> call.lacks(Viewer.Right.DELETE, job))
+                .ifPresent(why -> refusals.put("remove", why));
         return new JobJson(
                 job.name(),
                 call.site().jobUrl(job).orElse(null),
@@ -96,6 +115,7 @@ final class JobsResource {
                 job.pausedBy(),
                 job.disabled(),
                 timetable.map(Timetable::lines).orElse(List.of()),
+                timetable.map(Timetable::inWords).orElse(null),
                 timetable.map(times -> times.zone().getId()).orElse(null),
                 call.ledger().find().withStatus(job.id(), RunStatus.SCHEDULED).stream()
                         .findFirst()

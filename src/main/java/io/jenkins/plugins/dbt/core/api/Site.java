@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.api;
 
+import io.jenkins.plugins.dbt.core.engine.RefusedException;
 import io.jenkins.plugins.dbt.core.run.JobEntry;
 import io.jenkins.plugins.dbt.core.run.Run;
 import java.io.IOException;
@@ -18,6 +19,11 @@ public interface Site {
 
     /** What a run in Jenkins' queue is waiting for. */
     Optional<String> whyWaiting(JobEntry job, Run run);
+
+    /** Only Jenkins has items that could be changed. */
+    default Editor editor() {
+        throw new RefusedException("Jobs and projects can be changed only in Jenkins.");
+    }
 
     /** A build's log, which may still be growing. */
     interface Log {

@@ -13,7 +13,9 @@ public interface Viewer {
         CANCEL("Job/Cancel"),
         CONFIGURE("Job/Configure"),
         CREATE("Job/Create"),
-        DELETE("Job/Delete");
+        DELETE("Job/Delete"),
+        /** Is about the whole of Jenkins. */
+        ADMINISTER("Overall/Administer");
 
         private final String title;
 

@@ -11,8 +11,8 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * Enforces the limit on dbt runs and concurrency groups. Claims live in memory only: they belong to running threads,
- * and end with them.
+ * Enforces the limit on dbt runs and concurrency groups, and keeps apart the runs of a project that share models.
+ * Claims live in memory only: they belong to running threads, and end with them.
  */
 public final class Admission {
 
@@ -20,9 +20,27 @@ public final class Admission {
      * The wish of a run to use dbt.
      *
      * @param part tells apart the calls of one run, which count once for the limit but exclude each other in a group
+     * @param footprint null outside a dbt project
      */
     public record Claim(
-            long runId, String part, @CheckForNull String group) {}
+            long runId,
+            String part,
+            @CheckForNull String group,
+            @CheckForNull Footprint footprint) {
+        public Claim(long runId, String part, @CheckForNull String group) {
+            this(runId, part, group, null);
+        }
+
+        private Optional<String> clashWith(Claim other) {
+            return footprint == null || other.footprint == null || runId == other.runId
+                    ? Optional.empty()
+                    : footprint.clashWith(other.footprint, other.runId);
+        }
+
+        private boolean replaces(Claim other) {
+            return runId == other.runId && part.equals(other.part) && !equals(other);
+        }
+    }
 
     private final List<Claim> held = new ArrayList<>();
 
@@ -51,7 +69,7 @@ public final class Admission {
         List<Claim> ahead = new ArrayList<>(held);
         starting.stream().filter(other -> !other.equals(claim)).forEach(ahead::add);
         waiting.stream().takeWhile(other -> !other.equals(claim)).forEach(earlier -> {
-            if (conflict(earlier, ahead).isEmpty()) {
+            if (conflict(earlier, ahead).isEmpty() || claim.clashWith(earlier).isPresent()) {
                 ahead.add(earlier);
             }
         });
@@ -65,14 +83,16 @@ public final class Admission {
         if (group != null && ahead.stream().anyMatch(other -> group.equals(other.group()))) {
             return Optional.of("Waiting for another run in the concurrency group \"%s\".".formatted(group));
         }
-        return full
+        Optional<String> clash =
+                ahead.stream().flatMap(other -> claim.clashWith(other).stream()).findFirst();
+        return full && clash.isEmpty()
                 ? Optional.of("Waiting for another dbt run to end: at most %d may go at once.".formatted(limit))
-                : Optional.empty();
+                : clash;
     }
 
     /** Whether anything could ever be in the claim's way under the present limit. */
     public synchronized boolean restricts(Claim claim) {
-        return limit > 0 || claim.group() != null;
+        return limit > 0 || claim.group() != null || claim.footprint() != null;
     }
 
     /** Grants the claim if nothing is in its way. */
@@ -85,11 +105,13 @@ public final class Admission {
     }
 
     /**
-     * Waits until the claim is granted, which it may be already.
+     * Waits until the claim is granted, which it may be already. An earlier form of it is given up first, so that two
+     * runs that both turn out to need more never wait for each other.
      *
      * @param onWait is told once what the claim waits for
      */
     public void acquire(Claim claim, Consumer<String> onWait) throws InterruptedException {
+        release(claim::replaces);
         obstacle(claim, List.of()).ifPresent(onWait);
         synchronized (this) {
             waiting.add(claim);

@@ -17,6 +17,7 @@ public final class Engine {
     private final RunStopper stopper;
     private final Lineages lineages;
     private final NodeResults nodeResults;
+    private final SharedModels sharedModels;
     private final Admission admission = new Admission();
 
     /**
@@ -28,6 +29,8 @@ public final class Engine {
         this.ledger = ledger;
         this.clock = clock;
         this.builds = builds;
+        sharedModels = new SharedModels(ledger);
+        TestRecorder.abandonAll(ledger, clock);
         dispatcher = new Dispatcher(ledger, builds, clock, thread);
         scheduler = new Scheduler(ledger, clock, dispatcher);
         stopper = new RunStopper(ledger, clock, dispatcher, scheduler);
@@ -56,6 +59,15 @@ public final class Engine {
 
     public Admission admission() {
         return admission;
+    }
+
+    public SharedModels sharedModels() {
+        return sharedModels;
+    }
+
+    /** Records a new Save &amp; Test of a project, in place of its last. */
+    public TestRecorder openTest(long projectId, String person) {
+        return TestRecorder.open(ledger, clock, projectId, person);
     }
 
     public JobRegistry jobs() {
@@ -97,6 +109,6 @@ public final class Engine {
 
     /** Runs dbt for a run that has started, and writes what dbt says to the console. */
     public RunInvoker invoker(long runId, Host host, Consumer<String> console) {
-        return new RunInvoker(ledger, clock, runId, host, console);
+        return new RunInvoker(ledger, clock, sharedModels, runId, host, console);
     }
 }

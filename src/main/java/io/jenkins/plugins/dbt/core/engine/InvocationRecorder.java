@@ -26,7 +26,9 @@ final class InvocationRecorder implements Observer {
     private final Clock clock;
     private final Invocation invocation;
     private final Consumer<String> console;
+
     private final Map<String, NodeResult> nodes = new HashMap<>();
+    private Consumer<List<String>> onLeftOut = ids -> {};
 
     InvocationRecorder(Ledger ledger, Clock clock, Invocation invocation, Consumer<String> console) {
         this.ledger = ledger;
@@ -59,6 +61,15 @@ final class InvocationRecorder implements Observer {
     @Override
     public void started() {
         change(ledger, invocation, () -> ledger.invocations().setStarted(invocation.id(), clock.instant()));
+    }
+
+    void onLeftOut(Consumer<List<String>> reader) {
+        onLeftOut = reader;
+    }
+
+    @Override
+    public void leftOut(List<String> ids) {
+        onLeftOut.accept(ids);
     }
 
     @Override

@@ -49,6 +49,11 @@ public final class Refusals {
                 .or(() -> when(job.planId() == null, "The job's own steps decide what runs. This needs a dbt job."));
     }
 
+    /** Of a new schedule or a removal. */
+    public static Optional<String> ofEdit(JobEntry job) {
+        return when(job.planId() == null, "This is not a dbt job. Change it on its own page in Jenkins.");
+    }
+
     public static Optional<String> ofBackfill(JobEntry job) {
         return job.whyUnavailable()
                 .or(() -> when(job.timetable().isEmpty(), "The job has no cron schedule, and so no slots."));

@@ -25,13 +25,15 @@ import java.util.function.UnaryOperator;
 public final class RunInvoker {
     private final Ledger ledger;
     private final Clock clock;
+    private final SharedModels shared;
     private final long runId;
     private final Host host;
     private final Consumer<String> console;
 
-    RunInvoker(Ledger ledger, Clock clock, long runId, Host host, Consumer<String> console) {
+    RunInvoker(Ledger ledger, Clock clock, SharedModels shared, long runId, Host host, Consumer<String> console) {
         this.ledger = ledger;
         this.clock = clock;
+        this.shared = shared;
         this.runId = runId;
         this.host = host;
         this.console = console;
@@ -41,20 +43,31 @@ public final class RunInvoker {
      * Runs the commands of the run's plan in order, up to the first that does not succeed.
      *
      * @param variables expands the variable references in a value
+     * @param setting as for {@link SharedModels#footprint}
      * @return the result of the last command that ran
      */
-    public InvocationResult runPlan(Workspace workspace, UnaryOperator<String> variables, int lane) throws IOException {
+    public InvocationResult runPlan(Workspace workspace, UnaryOperator<String> variables, String setting, int lane)
+            throws IOException {
         Run run = ledger.find().existing(runId);
         Plan plan = ledger.plans().find(run.planId()).orElseThrow();
         List<DbtCommand> steps = plan.steps();
+        Optional<Sharing> sharing = sharing(run, steps, setting);
         Window window = run.window().orElse(null);
         InvocationResult result = InvocationResult.withoutDbt(InvocationResult.Status.SUCCESS, null);
         for (int i = 0; i < steps.size() && result.status() == InvocationResult.Status.SUCCESS; i++) {
             Request request = new Request(
                     steps.get(i).withoutVarsBeyond(window).expand(variables), window, plan.eventTime(), null, lane);
-            result = invoke("command " + (i + 1), workspace, request);
+            result = invoke("command " + (i + 1), workspace, request, sharing);
+        }
+        if (result.status() == InvocationResult.Status.SUCCESS) {
+            sharing.ifPresent(Sharing::completed);
         }
         return result;
+    }
+
+    /** Empty outside a dbt project. */
+    private Optional<Sharing> sharing(Run run, List<DbtCommand> plan, String setting) {
+        return shared.memoryOf(run).map(memory -> new Sharing(ledger, run, memory, plan, setting, console));
     }
 
     /**
@@ -64,6 +77,11 @@ public final class RunInvoker {
      * @param task the same for each attempt at the same work, in this run and in its retries
      */
     public InvocationResult invoke(String task, Workspace workspace, Request request) throws IOException {
+        return invoke(task, workspace, request, sharing(ledger.find().existing(runId), List.of(), ""));
+    }
+
+    private InvocationResult invoke(String task, Workspace workspace, Request request, Optional<Sharing> sharing)
+            throws IOException {
         Run run = ledger.find().existing(runId);
         if (run.stop() != null || run.status() != RunStatus.RUNNING) {
             return InvocationResult.withoutDbt(InvocationResult.Status.STOPPED, null);
@@ -77,6 +95,9 @@ public final class RunInvoker {
         }
         Set<String> doneNodes =
                 request.command().canRetry() ? earlier.doneNodes(ledger).orElse(null) : null;
+        if (doneNodes == null && sharing.isPresent()) {
+            doneNodes = sharing.get().doneNodes(host, workspace, request).orElse(null);
+        }
         Request rest = new Request(request.command(), request.window(), request.eventTime(), doneNodes, request.lane());
         Invocation invocation = ledger.transaction(() -> {
             Invocation opened = ledger.invocations().open(runId, task, command);
@@ -85,11 +106,14 @@ public final class RunInvoker {
             return opened;
         });
         InvocationRecorder recorder = new InvocationRecorder(ledger, clock, invocation, console);
+        sharing.ifPresent(part -> recorder.onLeftOut(part::leftOut));
         try {
             InvocationResult result = new Invoker(host, workspace, recorder).invoke(rest);
             recorder.close(result);
+            sharing.ifPresent(part -> part.record(workspace, request, result));
             return result;
         } catch (IOException e) {
+            sharing.ifPresent(Sharing::lost);
             String error = workspace.masker().mask("The agent was lost while dbt ran: " + e);
             InvocationRecorder.abandon(ledger, invocation, InvocationResult.Status.FAILED, error);
             throw new IOException(error, e);

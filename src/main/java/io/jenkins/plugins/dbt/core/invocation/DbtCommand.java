@@ -136,6 +136,10 @@ public final class DbtCommand implements Serializable {
         return argv;
     }
 
+    boolean isBare() {
+        return arguments.isEmpty();
+    }
+
     boolean has(String flag) {
         return indexOf(flag) >= 0;
     }

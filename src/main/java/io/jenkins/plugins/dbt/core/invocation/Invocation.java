@@ -70,10 +70,12 @@ final class Invocation implements AutoCloseable {
         if (failure.isPresent() || link.isStopped()) {
             return notRun(failure.orElse(null));
         }
+        Retry.Listing nodes = link.call(new Retry.WriteRemainder(site.control(), alreadyDone, workspace.secrets()));
         // Output that names no node is no proof that all are done.
-        if (link.call(new Retry.WriteRemainder(site.control(), alreadyDone, workspace.secrets())) == 0) {
+        if (nodes.listed() == 0) {
             return runWhole(command);
         }
+        observer.leftOut(nodes.done());
         DbtProcess.Exit exit = process.run(Retry.narrow(site.place(command), site, workspace.env()), observer);
         return conclude(command, exit, harvest -> Verdict.ofEmptyRetry(harvest.hooks(), alreadyDone));
     }

@@ -12,6 +12,9 @@ public interface Observer {
     /** Packages are in place, and dbt's own process is about to be launched. */
     default void started() {}
 
+    /** Which of the nodes that the request calls done are selected by the command, and so are left out. */
+    default void leftOut(List<String> ids) {}
+
     /** Whole lines of dbt's usual output, each with its line end. */
     default void console(String text) {}
 

@@ -8,7 +8,7 @@ import java.util.Set;
  *
  * @param window null for a run without a slot
  * @param eventTime whether the window also bounds the batches of microbatch models
- * @param alreadyDone for a retry from failure, the ids of the nodes that need not run again; else null
+ * @param alreadyDone the ids of the nodes that an earlier attempt or another job has run, or null
  * @param lane 0, or a higher number for a call that runs beside others in one project folder
  */
 public record Request(

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.dbt.core.Json;
 import io.jenkins.plugins.dbt.core.artifact.Artifact;
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -50,9 +51,12 @@ final class Retry {
                 : narrowed.withDefault(Argument.of(Flags.DEFER_STATE, state));
     }
 
-    /** Reads the output of the listing and writes the remaining nodes. Returns how many nodes were listed. */
+    /** How many nodes the listing named, and those of them that are done. */
+    record Listing(int listed, List<String> done) implements Serializable {}
+
+    /** Reads the output of the listing and writes the remaining nodes. */
     record WriteRemainder(ControlFolder control, Set<String> alreadyDone, List<String> secrets)
-            implements HostTask<Integer> {
+            implements HostTask<Listing> {
 
         private static final Pattern LISTED = Pattern.compile("\\{\"unique_id\": ?\".*\"}$");
 
@@ -67,18 +71,21 @@ final class Retry {
                  "adapter_response": {}, "message": null, "failures": null}""";
 
         @Override
-        public Integer run() throws IOException {
+        public Listing run() throws IOException {
             Masker masker = new Masker(secrets);
             String console = Objects.requireNonNullElse(Folders.text(control.file(ControlFolder.CONSOLE)), "");
             List<String> results = new ArrayList<>();
-            int listed = 0;
+            List<String> done = new ArrayList<>();
             for (String line : console.lines().toList()) {
                 Matcher entry = LISTED.matcher(line);
                 if (entry.find()) {
-                    listed++;
+
                     JsonNode id = Json.MAPPER.readTree(entry.group()).path("unique_id");
                     // The ids of the earlier attempt were masked before they were stored.
-                    if (!alreadyDone.contains(masker.id(id.asText()))) {
+                    String stored = masker.id(id.asText());
+                    if (alreadyDone.contains(stored)) {
+                        done.add(stored);
+                    } else {
                         results.add(RESULT.replace("ID", id.toString()));
                     }
                 }
@@ -87,7 +94,7 @@ final class Retry {
             Files.writeString(
                     folder.resolve(Artifact.RUN_RESULTS.fileName()),
                     FILE.replace("RESULTS", String.join(",", results)));
-            return listed;
+            return new Listing(done.size() + results.size(), done);
         }
     }
 }

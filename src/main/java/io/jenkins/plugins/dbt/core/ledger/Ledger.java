@@ -85,6 +85,10 @@ public final class Ledger implements AutoCloseable {
         return new RunFinder(database);
     }
 
+    public RunDigests digests() {
+        return new RunDigests(database);
+    }
+
     public RunSearch search() {
         return new RunSearch(database);
     }

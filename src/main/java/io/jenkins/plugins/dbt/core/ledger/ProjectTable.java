@@ -1,16 +1,21 @@
 package io.jenkins.plugins.dbt.core.ledger;
 
 import com.fasterxml.jackson.core.type.TypeReference;
+import io.jenkins.plugins.dbt.core.run.ConnectionTest;
 import io.jenkins.plugins.dbt.core.run.ProjectEntry;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** dbt projects, each with the graph that Save &amp; Test left. */
 public final class ProjectTable {
     private static final TypeReference<Map<String, String>> CONNECTORS = new TypeReference<>() {};
+    private static final TypeReference<ConnectionTest> TEST = new TypeReference<>() {};
+    private static final String SELECT =
+            "SELECT id, name, connectors, graph_hash, graph_at, graph_problem FROM projects ";
 
     private final Database database;
 
@@ -19,19 +24,17 @@ public final class ProjectTable {
     }
 
     public Optional<ProjectEntry> named(String name) {
-        return database.first("SELECT * FROM projects WHERE name = ?", ProjectTable::read, name);
+        return database.first(SELECT + "WHERE name = ?", ProjectTable::read, name);
     }
 
     /** The nearest project around a job. */
     public Optional<ProjectEntry> ofJob(long jobId) {
         return database.first(
-                "SELECT p.* FROM projects p JOIN transformations ON project_id = p.id WHERE job_id = ?",
-                ProjectTable::read,
-                jobId);
+                SELECT + "JOIN transformations ON project_id = id WHERE job_id = ?", ProjectTable::read, jobId);
     }
 
     public List<ProjectEntry> all() {
-        return database.list("SELECT * FROM projects ORDER BY name", ProjectTable::read);
+        return database.list(SELECT + "ORDER BY name", ProjectTable::read);
     }
 
     /** Adds or updates a project, and writes nothing if the ledger has it so already. */
@@ -53,6 +56,24 @@ public final class ProjectTable {
 
     public void remove(long id) {
         database.update("DELETE FROM projects WHERE id = ?", id);
+    }
+
+    /** A digest of the Git URL, once the project has had one. */
+    public Optional<String> repository(long id) {
+        return database.first("SELECT repository FROM projects WHERE id = ?", row -> row.text("repository"), id);
+    }
+
+    public void setRepository(long id, String digest) {
+        database.update("UPDATE projects SET repository = ? WHERE id = ?", digest, id);
+    }
+
+    public Optional<ConnectionTest> test(long id) {
+        return database.first("SELECT test FROM projects WHERE id = ?", row -> row.json("test", TEST), id)
+                .flatMap(Function.identity());
+    }
+
+    public void setTest(long id, ConnectionTest test) {
+        database.update("UPDATE projects SET test = ? WHERE id = ?", test, id);
     }
 
     /** The graph must be in {@link GraphTable} already. */

@@ -19,8 +19,8 @@ public record Transformation(
         @CheckForNull Stamp edited) {
     public static final Transformation UNKNOWN = new Transformation(null, List.of(), null, null);
 
-    /** When something was done, and by whom. */
-    public record Stamp(Instant at, String by) {}
+    /** When something was done, and by whom if that is known. */
+    public record Stamp(Instant at, @CheckForNull String by) {}
 
     public Transformation {
         outputs = List.copyOf(outputs);

@@ -4,6 +4,8 @@ CREATE TABLE projects (
     name TEXT NOT NULL UNIQUE,
     -- The connector of each source that the project maps, as JSON.
     connectors TEXT NOT NULL DEFAULT '{}',
+    -- A digest of the Git URL, by which a change of it is noticed.
+    repository TEXT,
     -- The last graph that Save & Test could read, and why it could not read a later one.
     graph_hash TEXT REFERENCES graphs,
     graph_at INTEGER,

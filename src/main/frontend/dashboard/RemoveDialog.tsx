@@ -1,0 +1,35 @@
+import { post } from "../common/api";
+import { FormDialog } from "../common/controls/Dialog";
+import { t } from "../common/messages";
+import { Alert } from "../common/Notices";
+import { refresh } from "../common/usePolled";
+import type { Job } from "../runs/model";
+
+interface Props {
+  job: Job;
+  onDone: (summary: string) => void;
+  onClose: () => void;
+}
+
+export function RemoveDialog({ job, onDone, onClose }: Props) {
+  async function submit() {
+    await post("jobs/remove", { job: job.name });
+    onDone(t("remove.done", job.name));
+    refresh();
+  }
+
+  return (
+    <FormDialog
+      destructive
+      title={t("remove.title", job.name)}
+      submit={t("remove.submit")}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <Alert kind="warning" icon="warning">
+        {t("remove.warning")}
+      </Alert>
+      <p>{t("remove.intro")}</p>
+    </FormDialog>
+  );
+}

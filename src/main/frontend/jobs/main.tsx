@@ -1,0 +1,20 @@
+import { t } from "../common/messages";
+import { mount } from "../common/mount";
+import { Empty } from "../common/Notices";
+import { Sections } from "../common/Sections";
+import { Dashboard } from "../dashboard/Dashboard";
+
+mount("dbt-jobs", () => (
+  <>
+    <div class="jenkins-app-bar">
+      <div class="jenkins-app-bar__content">
+        <h1>{t("jobs.title")}</h1>
+      </div>
+    </div>
+    <Sections current="jobs" />
+    <Dashboard
+      project={null}
+      empty={<Empty icon="terminal" title={t("jobs.empty")} description={t("jobs.empty.hint")} />}
+    />
+  </>
+));

@@ -1,0 +1,67 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { Tabs, useTab } from "../common/controls/Tabs";
+import { t } from "../common/messages";
+import { Pending, StaleNotice } from "../common/Notices";
+import { query } from "../common/urls";
+import { usePolled } from "../common/usePolled";
+import { Lineage } from "../lineage/Lineage";
+import { JobActions } from "../runs/JobActions";
+import { JobSchedule } from "../runs/JobSchedule";
+import { type Announcement, Toast } from "../runs/Toast";
+import { POLL_MS } from "../runs/useRuns";
+import { DetailsTab } from "./DetailsTab";
+import type { Transformation } from "./model";
+import { RunHistory } from "./RunHistory";
+import { ScheduleTab } from "./ScheduleTab";
+
+const TABS = ["history", "schedule", "details"] as const;
+
+/** A dbt job's page: its lineage, and its run history, schedule and details. */
+export function TransformationPage({ name }: { name: string }) {
+  const { data: job, problem } = usePolled<Transformation>(`transformation${query({ job: name })}`, POLL_MS);
+  const [tab, setTab] = useTab(TABS);
+  const [announcement, setAnnouncement] = useState<Announcement | null>(null);
+  const announce = (text: string) => setAnnouncement({ text });
+  const pane = useRef<HTMLDivElement>(null);
+  const loaded = job !== undefined;
+
+  // A link to the schedule or the details should show them, and on most screens they lie below the graph.
+  useEffect(() => {
+    if (loaded && tab !== "history") {
+      pane.current?.scrollIntoView({ block: "nearest" });
+    }
+  }, [loaded]);
+
+  if (!job) {
+    return <Pending problem={problem} />;
+  }
+  return (
+    <>
+      <div class="dbt-transformation__head">
+        <div>
+          <JobSchedule job={job} />
+        </div>
+        <div class="dbt-transformation__actions">
+          <JobActions jobs={[job]} current={job} onDone={announce} />
+        </div>
+      </div>
+      <div class="dbt-transformation">
+        <Lineage scope={{ job: name }} />
+        <div ref={pane} class="dbt-transformation__pane">
+          <Tabs
+            label={t("transformation.tabs")}
+            tabs={TABS.map((value) => ({ value, label: t(`transformation.tab.${value}`) }))}
+            value={tab}
+            onChange={setTab}
+          >
+            {tab === "history" && <RunHistory job={job} />}
+            {tab === "schedule" && <ScheduleTab job={job} onDone={announce} />}
+            {tab === "details" && <DetailsTab job={job} />}
+          </Tabs>
+        </div>
+      </div>
+      <StaleNotice problem={problem} />
+      <Toast announcement={announcement} />
+    </>
+  );
+}

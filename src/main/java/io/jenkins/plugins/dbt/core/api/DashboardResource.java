@@ -1,0 +1,85 @@
+package io.jenkins.plugins.dbt.core.api;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Worded;
+import io.jenkins.plugins.dbt.core.run.JobEntry;
+import io.jenkins.plugins.dbt.core.run.Run;
+import io.jenkins.plugins.dbt.core.run.RunOutline;
+import io.jenkins.plugins.dbt.core.run.RunStatus;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** {@code GET transformations}: a row for each job of a project, or of the whole of Jenkins. */
+final class DashboardResource {
+    private static final int RUNS_IN_STRIP = 10;
+
+    /** Where a job stands. A run that is going counts before the last one that finished. */
+    enum State implements Worded {
+        SUCCEEDED,
+        FAILED,
+        SCHEDULING,
+        RUNNING,
+        PENDING
+    }
+
+    /**
+     * @param dbtJob false for a Pipeline or freestyle job
+     * @param recent newest first
+     */
+    record Row(
+            @JsonUnwrapped JobsResource.JobJson job,
+            boolean dbtJob,
+            State state,
+            @CheckForNull Long activeRun,
+            List<RunOutline> recent,
+            @CheckForNull Integer connectors) {}
+
+    private DashboardResource() {}
+
+    static Map<String, List<Row>> list(Call call) {
+        List<JobEntry> jobs = call.query("project")
+                .text("project")
+                .map(name -> call.jobsOf(call.project(name)))
+                .orElseGet(() -> JobsResource.readable(call));
+        return rows(call, jobs);
+    }
+
+    static Map<String, List<Row>> rows(Call call, List<JobEntry> jobs) {
+        Map<Long, Long> deferred = call.ledger().slots().deferredCounts();
+        return Map.of(
+                "transformations",
+                jobs.stream()
+                        .sorted(Comparator.comparing(JobEntry::name, String.CASE_INSENSITIVE_ORDER))
+                        .map(job -> row(call, job, deferred.getOrDefault(job.id(), 0L)))
+                        .toList());
+    }
+
+    static Row row(Call call, JobEntry job, long deferred) {
+        Optional<Run> active = call.ledger().find().front(job.id());
+        List<RunOutline> recent = call.ledger().digests().latest(job.id(), RUNS_IN_STRIP);
+        return new Row(
+                JobsResource.json(call, job, deferred),
+                job.planId() != null,
+                active.map(run -> run.status() == RunStatus.RUNNING ? State.RUNNING : State.SCHEDULING)
+                        .orElseGet(() -> after(recent)),
+                active.map(Run::id).orElse(null),
+                recent,
+                call.engine()
+                        .lineages()
+                        .connectorCount(
+                                job,
+                                call.ledger().transformations().of(job.id()),
+                                call.projectOf(job).orElse(null))
+                        .orElse(null));
+    }
+
+    private static State after(List<RunOutline> recent) {
+        if (recent.isEmpty()) {
+            return State.PENDING;
+        }
+        return recent.get(0).status() == RunStatus.SUCCESS ? State.SUCCEEDED : State.FAILED;
+    }
+}

@@ -1,0 +1,129 @@
+package io.jenkins.plugins.dbt.core.api;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.engine.Refusals;
+import io.jenkins.plugins.dbt.core.engine.RefusedException;
+import io.jenkins.plugins.dbt.core.ledger.RunDigests;
+import io.jenkins.plugins.dbt.core.lineage.Flow;
+import io.jenkins.plugins.dbt.core.lineage.Selection;
+import io.jenkins.plugins.dbt.core.run.JobEntry;
+import io.jenkins.plugins.dbt.core.run.ProjectEntry;
+import io.jenkins.plugins.dbt.core.run.Transformation;
+import io.jenkins.plugins.dbt.core.schedule.CatchUp;
+import io.jenkins.plugins.dbt.core.schedule.Overlap;
+import io.jenkins.plugins.dbt.core.schedule.Schedule;
+import io.jenkins.plugins.dbt.core.schedule.Timetable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Adds transformations, and shows, reschedules and removes one. */
+final class TransformationsResource {
+    private static final int MOST_MODELS = 200;
+    private static final Duration AVERAGED = Duration.ofDays(30);
+
+    /** @param id the job's key, which a rename keeps, and a new job of the same name does not get */
+    record Details(
+            @JsonUnwrapped DashboardResource.Row row,
+            String id,
+            @CheckForNull String project,
+            @CheckForNull String command,
+            @CheckForNull Schedule schedule,
+            @CheckForNull Transformation.Stamp created,
+            @CheckForNull Transformation.Stamp edited,
+            @CheckForNull RunDigests.Average averageRunTime) {}
+
+    private TransformationsResource() {}
+
+    static Details details(Call call) {
+        return details(call, call.job(call.query("job").requiredText("job")));
+    }
+
+    private static Details details(Call call, JobEntry job) {
+        Transformation facts = call.ledger().transformations().of(job.id());
+        return new Details(
+                DashboardResource.row(
+                        call, job, call.ledger().slots().deferredCounts().getOrDefault(job.id(), 0L)),
+                job.key(),
+                call.projectOf(job).map(ProjectEntry::name).orElse(null),
+                job.command(),
+                job.schedule(),
+                facts.created(),
+                facts.edited(),
+                call.ledger()
+                        .digests()
+                        .averageRunTime(job.id(), call.now().minus(AVERAGED))
+                        .orElse(null));
+    }
+
+    static Object add(Call call) throws IOException {
+        Fields body = call.body("project", "models", "cron", "timeZone", "catchUp", "overlap");
+        ProjectEntry project = call.project(body.requiredText("project"));
+        call.require(Viewer.Right.CREATE, project);
+        List<String> models = body.texts("models", MOST_MODELS);
+        Schedule schedule = schedule(body);
+        Flow flow = Subject.ofProject(call, project)
+                .flow()
+                .orElseThrow(() ->
+                        new RefusedException("The project's models are not known yet. Test its connection first."));
+        Map<String, String> selections = new LinkedHashMap<>();
+        models.forEach(id -> selections.put(id, selection(flow, id)));
+        List<String> names = call.site().editor().addTransformations(project, selections, schedule);
+        return DashboardResource.rows(
+                call,
+                call.jobsOf(project).stream()
+                        .filter(job -> names.contains(job.name()))
+                        .toList());
+    }
+
+    private static String selection(Flow flow, String id) {
+        if (!flow.has(id) || !flow.node(id).type().equals("model")) {
+            throw new BadInputException(
+                    "The project has no model \"%s\". If it is new, test the connection again.".formatted(id));
+        }
+        if (flow.node(id).isEphemeral()) {
+            throw new BadInputException(
+                    "The model %s is ephemeral, so dbt never builds it. Choose a model that reads it."
+                            .formatted(flow.node(id).name()));
+        }
+        return Selection.of(flow, id).get(Selection.Reach.PARENTS);
+    }
+
+    static Details reschedule(Call call) throws IOException {
+        Fields body = call.body("job", "cron", "timeZone", "catchUp", "overlap");
+        JobEntry job = dbtJob(call, body, Viewer.Right.CONFIGURE);
+        call.site().editor().setSchedule(job, schedule(body));
+        return details(call, call.ledger().jobs().get(job.id()));
+    }
+
+    static Object remove(Call call) throws IOException {
+        JobEntry job = dbtJob(call, call.body("job"), Viewer.Right.DELETE);
+        call.site().editor().remove(job);
+        return Map.of("removed", job.name());
+    }
+
+    private static JobEntry dbtJob(Call call, Fields body, Viewer.Right right) {
+        JobEntry job = call.job(body.requiredText("job"));
+        call.require(right, job);
+        Refusals.ofEdit(job).ifPresent(why -> {
+            throw new RefusedException(why);
+        });
+        return job;
+    }
+
+    private static Schedule schedule(Fields body) {
+        Schedule schedule = new Schedule(
+                body.text("cron").orElse(""),
+                body.text("timeZone").orElse("UTC"),
+                body.choice("catchUp", CatchUp.class).orElse(CatchUp.ALL),
+                body.choice("overlap", Overlap.class).orElse(Overlap.QUEUE));
+        if (!Timetable.isBlank(schedule.cron())) {
+            schedule.timetable("");
+        }
+        return schedule;
+    }
+}

@@ -1,0 +1,90 @@
+package io.jenkins.plugins.dbt.core.engine;
+
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.invocation.DebugReport;
+import io.jenkins.plugins.dbt.core.ledger.Ledger;
+import io.jenkins.plugins.dbt.core.run.Run;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+
+/**
+ * What the jobs of each dbt project build, and have built. It is kept in memory only, and so errs on the safe side
+ * after a restart or a crash: each job then runs alone once, and builds all its models.
+ */
+public final class SharedModels {
+    /** What a job's selection depends on. */
+    record Version(@CheckForNull Long planId, @CheckForNull String commit, String setting) {
+        static Version of(Run run, String setting) {
+            return new Version(run.planId(), run.commit(), setting);
+        }
+    }
+
+    /** Something that was found out about a job, and holds for one version of it. */
+    record Learnt<T>(Version version, T fact) {}
+
+    /** The maps are by job. */
+    record Memory(
+            BuiltModels built, Map<Long, Learnt<Set<String>>> models, Map<Long, Learnt<DebugReport.Reach>> reaches) {
+        Memory() {
+            this(new BuiltModels(), new ConcurrentHashMap<>(), new ConcurrentHashMap<>());
+        }
+    }
+
+    private final Ledger ledger;
+    private final Map<Long, Memory> projects = new ConcurrentHashMap<>();
+
+    SharedModels(Ledger ledger) {
+        this.ledger = ledger;
+    }
+
+    /** For a run that has not checked out yet, which most likely builds what the job built last. */
+    public Optional<Footprint> expectedFootprint(long runId) {
+        return ledger.find()
+                .run(runId)
+                .flatMap(run -> footprint(
+                        run,
+                        version -> Objects.equals(version.planId(), run.planId())
+                                && (run.commit() == null || Objects.equals(version.commit(), run.commit()))));
+    }
+
+    /**
+     * For a run that has checked out. Empty outside a project.
+     *
+     * @param setting a digest of what else decides how the job's dbt behaves, such as its connection
+     */
+    public Optional<Footprint> footprint(long runId, String setting) {
+        Run run = ledger.find().existing(runId);
+        return footprint(run, Version.of(run, setting)::equals);
+    }
+
+    private Optional<Footprint> footprint(Run run, Predicate<Version> current) {
+        return projectOf(run)
+                .map(id -> new Footprint(
+                        id,
+                        Optional.ofNullable(memory(id).models().get(run.jobId()))
+                                .filter(learnt -> current.test(learnt.version()))
+                                .map(Learnt::fact)
+                                .orElse(null)));
+    }
+
+    /** Call it when a project is deleted. */
+    public void forget(long projectId) {
+        projects.remove(projectId);
+    }
+
+    Optional<Memory> memoryOf(Run run) {
+        return projectOf(run).map(this::memory);
+    }
+
+    private Optional<Long> projectOf(Run run) {
+        return Optional.ofNullable(ledger.transformations().of(run.jobId()).projectId());
+    }
+
+    private Memory memory(long projectId) {
+        return projects.computeIfAbsent(projectId, id -> new Memory());
+    }
+}

@@ -1,0 +1,220 @@
+package io.jenkins.plugins.dbt.core.engine;
+
+import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.artifact.Fingerprint;
+import io.jenkins.plugins.dbt.core.artifact.NodeIds;
+import io.jenkins.plugins.dbt.core.artifact.NodeResult;
+import io.jenkins.plugins.dbt.core.artifact.Outcome;
+import io.jenkins.plugins.dbt.core.invocation.DbtCommand;
+import io.jenkins.plugins.dbt.core.invocation.DebugReport;
+import io.jenkins.plugins.dbt.core.invocation.DebugReport.Reach;
+import io.jenkins.plugins.dbt.core.invocation.Host;
+import io.jenkins.plugins.dbt.core.invocation.Intent;
+import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
+import io.jenkins.plugins.dbt.core.invocation.Invoker;
+import io.jenkins.plugins.dbt.core.invocation.Observer;
+import io.jenkins.plugins.dbt.core.invocation.Request;
+import io.jenkins.plugins.dbt.core.invocation.Window;
+import io.jenkins.plugins.dbt.core.invocation.Workspace;
+import io.jenkins.plugins.dbt.core.ledger.Ledger;
+import io.jenkins.plugins.dbt.core.run.Run;
+import io.jenkins.plugins.dbt.core.run.RunStatus;
+import io.jenkins.plugins.dbt.core.run.RunTrigger;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * One run's part in its project: it leaves out the models that another job has built for its slot, and notes those
+ * that it builds. Tests are never left out, so a run passes, warns and fails as it would alone.
+ */
+final class Sharing {
+    private static final int NAMED_MODELS = 20;
+
+    private final Ledger ledger;
+    private final Run run;
+    private final SharedModels.Memory memory;
+    private final SharedModels.Version version;
+    private final List<Intent> plan;
+    private final Consumer<String> console;
+    private final Set<String> models = new HashSet<>();
+    private Map<String, BuiltModels.Batch> offered = Map.of();
+
+    /** @param plan all the run's commands, or none where its own steps decide */
+    Sharing(
+            Ledger ledger,
+            Run run,
+            SharedModels.Memory memory,
+            List<DbtCommand> plan,
+            String setting,
+            Consumer<String> console) {
+        this.ledger = ledger;
+        this.run = run;
+        this.memory = memory;
+        this.version = SharedModels.Version.of(run, setting);
+        this.plan = plan.stream().map(Intent::new).toList();
+        this.console = console;
+    }
+
+    /** The nodes that the request need not run, if there are any. */
+    Optional<Set<String>> doneNodes(Host host, Workspace workspace, Request request) throws IOException {
+        Optional<String> recipe = recipe(workspace, request).filter(present -> isFirstRunOfSlot());
+        Predicate<BuiltModels.Batch> fits =
+                batch -> batch.jobId() != run.jobId() && recipe.equals(Optional.of(batch.recipe()));
+        offered = reusable(request, fits);
+        if (!offered.isEmpty()) {
+            Reach reach = reach(host, workspace, request);
+            String agent = agent();
+            offered = reusable(
+                    request,
+                    fits.and(batch -> reach == Reach.EVERY_AGENT
+                            || reach == Reach.ONE_AGENT && Objects.equals(agent, batch.agent())));
+        }
+        Set<String> done = new HashSet<>(offered.keySet());
+        offered.values().forEach(batch -> done.addAll(batch.hooks()));
+        return done.isEmpty() ? Optional.empty() : Optional.of(done);
+    }
+
+    private Map<String, BuiltModels.Batch> reusable(Request request, Predicate<BuiltModels.Batch> fits) {
+        Set<String> types = new Intent(request.command()).builtTypes();
+        Map<String, BuiltModels.Batch> found = new HashMap<>(memory.built().reusable(fits));
+        found.keySet().removeIf(id -> !types.contains(NodeIds.type(id)));
+        return found;
+    }
+
+    /** Whoever asks for a slot again, or for a run of their own, wants the models built. */
+    private boolean isFirstRunOfSlot() {
+        Instant slot = run.window().orElseThrow().end();
+        return switch (run.trigger()) {
+            case SCHEDULE, CATCH_UP -> true;
+            case BACKFILL ->
+                ledger.find().statusesBySlot(run.jobId(), slot, slot.plusMillis(1)).get(slot).stream()
+                        .noneMatch(status -> status == RunStatus.SUCCESS || status.isFailure());
+            default -> false;
+        };
+    }
+
+    /** Empty where a model may come out otherwise than in another job that has the same recipe. */
+    private Optional<String> recipe(Workspace workspace, Request request) {
+        Window window = request.window();
+        if (window == null
+                || run.commit() == null
+                || plan.isEmpty()
+                || !plan.stream().allMatch(Intent::isOrdinary)) {
+            return Optional.empty();
+        }
+        Fingerprint recipe = new Fingerprint()
+                .add(run.commit())
+                .add(version.setting())
+                .add(window.vars().toString())
+                .add(Boolean.toString(request.eventTime()))
+                .add(new Intent(request.command()).context());
+        new TreeMap<>(workspace.env()).forEach((name, value) -> {
+            if (name.startsWith("DBT_")) {
+                recipe.add(name).add(value);
+            }
+        });
+        return Optional.of(recipe.hex());
+    }
+
+    /** Costs a dbt process, so it is asked once for each version of a job, and only when there is something to gain. */
+    private Reach reach(Host host, Workspace workspace, Request request) throws IOException {
+        SharedModels.Learnt<Reach> known = memory.reaches().get(run.jobId());
+        if (known != null && known.version().equals(version)) {
+            return known.fact();
+        }
+        DebugReport report = new DebugReport();
+        Observer reader = new Observer() {
+            @Override
+            public void console(String text) {
+                report.add(text);
+            }
+        };
+        DbtCommand test = new Intent(request.command()).connectionTest();
+        InvocationResult result = new Invoker(host, workspace, reader)
+                .invoke(new Request(test, request.window(), false, null, request.lane()));
+        if (result.status() == InvocationResult.Status.STOPPED) {
+            // The invoker has cleared the interrupt, which is meant for the command that follows as well.
+            Thread.currentThread().interrupt();
+            return Reach.ONE_WORKSPACE;
+        }
+        Reach reach = report.reach(workspace.env().getOrDefault("WORKSPACE", workspace.projectDir()));
+        memory.reaches().put(run.jobId(), new SharedModels.Learnt<>(version, reach));
+        return reach;
+    }
+
+    /** Is told which of the done nodes the command selects. */
+    void leftOut(List<String> ids) {
+        Map<Long, List<String>> byRun = new TreeMap<>();
+        for (String id : ids.stream().filter(offered::containsKey).sorted().toList()) {
+            models.add(id);
+            byRun.computeIfAbsent(offered.get(id).runId(), key -> new ArrayList<>())
+                    .add(NodeIds.name(id));
+        }
+        byRun.forEach((runId, names) -> {
+            int more = names.size() - NAMED_MODELS;
+            console.accept("Not built again, as run #%d built them for this slot and commit: %s%s.%n"
+                    .formatted(
+                            runId,
+                            names.stream().limit(NAMED_MODELS).collect(Collectors.joining(", ")),
+                            more > 0 ? " and " + more + " more" : ""));
+        });
+    }
+
+    void record(Workspace workspace, Request request, InvocationResult result) {
+        List<NodeResult> touched = result.nodes().stream()
+                .filter(node -> result.built() && Intent.BUILT_TYPES.contains(node.type()))
+                .filter(node -> node.outcome() != Outcome.SKIPPED)
+                .toList();
+        List<NodeResult> hooks = result.nodes().stream()
+                .filter(node -> NodeIds.isHook(node.id()))
+                .toList();
+        models.addAll(ids(touched));
+        memory.built().forget(ids(touched));
+        Optional<String> recipe = recipe(workspace, request);
+        if (recipe.isPresent() && !touched.isEmpty() && succeeded(hooks).size() == hooks.size()) {
+            BuiltModels.Batch batch = new BuiltModels.Batch(run.id(), run.jobId(), recipe.get(), agent(), ids(hooks));
+            ledger.graphs()
+                    .find(result.graphHash())
+                    .ifPresent(graph -> memory.built().add(batch, ids(succeeded(touched)), graph));
+        }
+    }
+
+    /** The agent went away, and nobody knows what dbt did after that. */
+    void lost() {
+        memory.built().forgetAll();
+    }
+
+    /** The whole plan has succeeded, and so has shown which models the job builds. */
+    void completed() {
+        boolean usual =
+                Objects.equals(run.planId(), ledger.jobs().get(run.jobId()).planId());
+        if (usual && run.trigger() != RunTrigger.RETRY && plan.stream().allMatch(Intent::hasFixedSelection)) {
+            memory.models().put(run.jobId(), new SharedModels.Learnt<>(version, Set.copyOf(models)));
+        }
+    }
+
+    @CheckForNull
+    private String agent() {
+        return ledger.find().details(run.id()).agent();
+    }
+
+    private static List<NodeResult> succeeded(List<NodeResult> nodes) {
+        return nodes.stream().filter(node -> node.outcome() == Outcome.OK).toList();
+    }
+
+    private static Set<String> ids(List<NodeResult> nodes) {
+        return nodes.stream().map(NodeResult::id).collect(Collectors.toSet());
+    }
+}

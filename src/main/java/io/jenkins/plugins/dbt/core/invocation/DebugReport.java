@@ -1,0 +1,70 @@
+package io.jenkins.plugins.dbt.core.invocation;
+
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Collects the output of {@code dbt debug}, which says what it found in no other form. */
+public final class DebugReport {
+    /** Who sees the tables of a warehouse. */
+    public enum Reach {
+        EVERY_AGENT,
+        ONE_AGENT,
+        ONE_WORKSPACE
+    }
+
+    private static final int MOST_CHARS = 100_000;
+    private static final Pattern TIME = Pattern.compile("(?m)^\\d\\d:\\d\\d:\\d\\d  ");
+    private static final Pattern FAILURES = Pattern.compile("(?s)^\\d+ checks? failed:(.*)", Pattern.MULTILINE);
+    private static final Pattern LOOPBACK = Pattern.compile("localhost|127\\..*|::1|/.*");
+    private static final Pattern HOSTED_FILE = Pattern.compile("(md|motherduck):.*");
+
+    private final StringBuilder text = new StringBuilder();
+
+    /** Takes whole lines. */
+    public void add(String lines) {
+        if (text.length() < MOST_CHARS) {
+            text.append(TIME.matcher(lines).replaceAll(""));
+        }
+    }
+
+    /** Whether dbt could read the profile, after which it tries the connection. */
+    public boolean hasProfile() {
+        return text.indexOf("\nConnection:") >= 0;
+    }
+
+    public boolean isConnected() {
+        return value("Connection test").filter(result -> result.contains("OK")).isPresent();
+    }
+
+    /** A line such as {@code adapter type} or {@code schema}. */
+    public Optional<String> value(String name) {
+        Matcher line =
+                Pattern.compile("(?m)^ *" + Pattern.quote(name) + ": (.+)$").matcher(text);
+        return line.find() ? Optional.of(line.group(1).strip()) : Optional.empty();
+    }
+
+    /** Why the checks failed, in dbt's words. */
+    public Optional<String> failure() {
+        Matcher failures = FAILURES.matcher(text);
+        return failures.find() ? Optional.of(failures.group(1).strip().replaceAll("\n\\s*\n", "\n")) : Optional.empty();
+    }
+
+    /**
+     * DuckDB and SQLite keep a warehouse in a file. One that cannot be placed is taken for the workspace's own.
+     *
+     * @param workspace the folder that holds the checkout
+     */
+    public Reach reach(String workspace) {
+        Optional<String> path =
+                value("path").filter(HOSTED_FILE.asMatchPredicate().negate());
+        if (!hasProfile() || value("schemas_and_paths").isPresent()) {
+            return Reach.ONE_WORKSPACE;
+        }
+        if (path.isPresent()) {
+            boolean outside = path.get().startsWith("/") && !path.get().startsWith(workspace);
+            return outside ? Reach.ONE_AGENT : Reach.ONE_WORKSPACE;
+        }
+        return value("host").filter(LOOPBACK.asMatchPredicate()).isPresent() ? Reach.ONE_AGENT : Reach.EVERY_AGENT;
+    }
+}

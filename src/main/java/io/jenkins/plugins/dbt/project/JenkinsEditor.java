@@ -1,0 +1,142 @@
+package io.jenkins.plugins.dbt.project;
+
+import hudson.BulkChange;
+import hudson.ExtensionList;
+import hudson.model.Failure;
+import hudson.model.Item;
+import hudson.model.Queue;
+import hudson.model.listeners.ItemListener;
+import hudson.security.ACL;
+import hudson.security.ACLContext;
+import io.jenkins.plugins.dbt.agent.DbtInstallation;
+import io.jenkins.plugins.dbt.core.api.Editor;
+import io.jenkins.plugins.dbt.core.artifact.NodeIds;
+import io.jenkins.plugins.dbt.core.engine.RefusedException;
+import io.jenkins.plugins.dbt.core.run.JobEntry;
+import io.jenkins.plugins.dbt.core.run.ProjectEntry;
+import io.jenkins.plugins.dbt.core.schedule.Schedule;
+import io.jenkins.plugins.dbt.job.Connection;
+import io.jenkins.plugins.dbt.job.DbtJob;
+import io.jenkins.plugins.dbt.service.Jobs;
+import io.jenkins.plugins.dbt.trigger.DbtScheduleTrigger;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import jenkins.model.Jenkins;
+import org.springframework.security.access.AccessDeniedException;
+
+/** Makes the changes that the API asks for. Jenkins checks the current user's permissions once more as it goes. */
+public final class JenkinsEditor implements Editor {
+    @Override
+    public List<String> addTransformations(ProjectEntry entry, Map<String, String> selections, Schedule schedule)
+            throws IOException {
+        DbtProject project = find(entry);
+        try {
+            requireFreeNames(project, selections.keySet());
+            List<String> names = new ArrayList<>();
+            for (Map.Entry<String, String> model : selections.entrySet()) {
+                names.add(add(project, model.getKey(), model.getValue(), trigger(schedule))
+                        .getFullName());
+            }
+            return names;
+        } catch (Failure | AccessDeniedException e) {
+            throw new RefusedException(e.getMessage());
+        }
+    }
+
+    private static void requireFreeNames(DbtProject project, Set<String> modelIds) {
+        Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        ACLContext system = ACL.as2(ACL.SYSTEM2);
+        try (system) {
+            project.getItems().forEach(item -> taken.add(item.getName()));
+        }
+        for (String name : modelIds.stream().map(NodeIds::name).toList()) {
+            Jenkins.checkGoodName(name);
+            Jenkins.get().getProjectNamingStrategy().checkName(project.getFullName(), name);
+            if (!taken.add(name)) {
+                throw new RefusedException(Messages.JenkinsEditor_NameTaken(name));
+            }
+        }
+    }
+
+    private static DbtJob add(DbtProject project, String modelId, String selection, DbtScheduleTrigger trigger)
+            throws IOException {
+        DbtJob job = (DbtJob) project.createProject(
+                ExtensionList.lookupSingleton(DbtJob.DescriptorImpl.class), NodeIds.name(modelId), false);
+        try (BulkChange change = new BulkChange(job)) {
+            job.setOutputModel(modelId, selection);
+            job.addTrigger(trigger);
+            change.commit();
+        }
+        ItemListener.fireOnCreated(job);
+        return job;
+    }
+
+    @Override
+    public void setSchedule(JobEntry entry, Schedule schedule) throws IOException {
+        DbtJob job = find(entry);
+        DbtScheduleTrigger trigger = trigger(schedule);
+        job.checkPermission(Item.CONFIGURE);
+        // Jenkins would save the job without a schedule in between.
+        try (BulkChange change = new BulkChange(job)) {
+            job.addTrigger(trigger);
+            change.commit();
+        }
+        ItemListener.fireOnUpdated(job);
+    }
+
+    private static DbtScheduleTrigger trigger(Schedule schedule) {
+        DbtScheduleTrigger trigger = new DbtScheduleTrigger(schedule.cron());
+        trigger.setTimeZone(schedule.timeZone());
+        trigger.setCatchUp(schedule.catchUp().word());
+        trigger.setOverlap(schedule.overlap().word());
+        return trigger;
+    }
+
+    @Override
+    public void remove(JobEntry entry) throws IOException {
+        try {
+            find(entry).delete();
+        } catch (Failure e) {
+            throw new RefusedException(e.getMessage());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IOException("Interrupted while " + entry.name() + " was being deleted", e);
+        }
+    }
+
+    @Override
+    public void test(ProjectEntry entry) {
+        TestTask.start(find(entry));
+    }
+
+    @Override
+    public Optional<String> whyTestWaits(ProjectEntry entry) {
+        return TestTask.queued(find(entry)).stream().findFirst().map(Queue.Item::getWhy);
+    }
+
+    @Override
+    public void install(ProjectEntry entry, String version, String adapters) throws IOException {
+        Jenkins.get().checkPermission(Jenkins.ADMINISTER);
+        DbtProject project = find(entry);
+        Connection connection = project.getConnection();
+        connection.setInstallation(DbtInstallation.withPip(version, adapters).getName());
+        project.setConnection(connection);
+    }
+
+    private static DbtProject find(ProjectEntry entry) {
+        return Optional.ofNullable(Jenkins.get().getItemByFullName(entry.name(), DbtProject.class))
+                .orElseThrow(() -> new RefusedException(Messages.JenkinsEditor_Gone(entry.name())));
+    }
+
+    private static DbtJob find(JobEntry entry) {
+        return Jobs.find(entry)
+                .filter(DbtJob.class::isInstance)
+                .map(DbtJob.class::cast)
+                .orElseThrow(() -> new RefusedException(Messages.JenkinsEditor_Gone(entry.name())));
+    }
+}

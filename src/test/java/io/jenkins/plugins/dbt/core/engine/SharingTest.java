@@ -1,0 +1,275 @@
+package io.jenkins.plugins.dbt.core.engine;
+
+import static io.jenkins.plugins.dbt.core.engine.Rig.node;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jenkins.plugins.dbt.core.artifact.NodeIds;
+import io.jenkins.plugins.dbt.core.artifact.NodeResult;
+import io.jenkins.plugins.dbt.core.invocation.DbtCommand;
+import io.jenkins.plugins.dbt.core.invocation.DebugReport.Reach;
+import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
+import io.jenkins.plugins.dbt.core.invocation.MemoryProfile;
+import io.jenkins.plugins.dbt.core.invocation.Request;
+import io.jenkins.plugins.dbt.core.invocation.Window;
+import io.jenkins.plugins.dbt.core.invocation.Workspace;
+import io.jenkins.plugins.dbt.core.lineage.Graph;
+import io.jenkins.plugins.dbt.core.run.NewRun;
+import io.jenkins.plugins.dbt.core.run.Run;
+import io.jenkins.plugins.dbt.core.run.RunTrigger;
+import io.jenkins.plugins.dbt.testing.LocalHost;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The models are {@code stg}, then the ephemeral {@code glue}, then {@code mid}, and from that {@code a} and {@code b}. */
+class SharingTest {
+    private static final Workspace WORKSPACE = new Workspace("/w", null, "/s", "dbt", Map.of(), List.of());
+    private static final Graph GRAPH = new Graph(List.of(
+            model("stg", "view"),
+            model("glue", "ephemeral", "model.p.stg"),
+            model("mid", "table", "model.p.glue"),
+            model("a", "table", "model.p.mid"),
+            model("b", "table", "model.p.mid")));
+
+    private final List<String> console = new ArrayList<>();
+    private Rig rig;
+    private long first;
+    private long second;
+    private Reach reach = Reach.EVERY_AGENT;
+
+    private static Graph.Node model(String name, String materialization, String... parents) {
+        return new Graph.Node("model.p." + name, name, "model", null, materialization, List.of(parents));
+    }
+
+    @BeforeEach
+    void addTwoJobsToAProject(@TempDir Path folder) {
+        rig = new Rig(folder);
+        first = rig.job("first", null);
+        second = rig.job("second", null);
+        long project = rig.ledger().projects().define("p", Map.of()).id();
+        List.of(first, second).forEach(job -> rig.ledger().transformations().place(job, project, List.of()));
+        rig.ledger().graphs().add(GRAPH.hash(), GRAPH);
+    }
+
+    @AfterEach
+    void close() {
+        rig.close();
+    }
+
+    /** A started run, with what it takes to ask and tell its part in the project. */
+    private final class Part {
+        private final long id;
+        private final Sharing sharing;
+        private final Request request;
+
+        Part(long job, RunTrigger trigger, String slot, String commit, String commands) {
+            Window window = new Window(Rig.at("00:00"), Rig.at(slot));
+            id = rig.ledger().runs().enqueue(NewRun.of(rig.ledger().jobs().get(job), trigger, null, window), rig.now());
+            rig.engine().lifecycle().start(id, 1, Map.of(), rig.now());
+            rig.ledger().runs().setCommit(id, commit);
+            rig.ledger().runs().setAgent(id, "agent of " + job);
+            Run run = rig.run(id);
+            SharedModels.Memory memory =
+                    rig.engine().sharedModels().memoryOf(run).orElseThrow();
+            memory.reaches().put(job, new SharedModels.Learnt<>(SharedModels.Version.of(run, ""), reach));
+            List<DbtCommand> plan = DbtCommand.parseLines(commands);
+            sharing = new Sharing(rig.ledger(), run, memory, plan, "", console::add);
+            request = new Request(plan.get(plan.size() - 1), window, false, null, 0);
+        }
+
+        Part builds(NodeResult... nodes) {
+            sharing.record(
+                    WORKSPACE,
+                    request,
+                    new InvocationResult(
+                            InvocationResult.Status.SUCCESS,
+                            0,
+                            null,
+                            List.of(nodes),
+                            true,
+                            null,
+                            null,
+                            MemoryProfile.EMPTY,
+                            GRAPH.hash(),
+                            null,
+                            List.of()));
+            return this;
+        }
+
+        List<String> done() throws IOException {
+            return sharing.doneNodes(new LocalHost(), WORKSPACE, request).orElse(Set.of()).stream()
+                    .map(NodeIds::name)
+                    .toList();
+        }
+
+        Admission.Claim claim() {
+            return new Admission.Claim(
+                    id,
+                    "build",
+                    null,
+                    rig.engine().sharedModels().footprint(id, "").orElseThrow());
+        }
+    }
+
+    private Part scheduled(long job, String slot) {
+        return new Part(job, RunTrigger.SCHEDULE, slot, "c1", "build");
+    }
+
+    private static NodeResult ok(String model) {
+        return node("model.p." + model, "success", null);
+    }
+
+    @Test
+    void leavesOutWhatAnotherJobBuiltForTheSlotButNoTestAndNoFailure() throws IOException {
+        Part built = scheduled(first, "01:00")
+                .builds(ok("stg"), ok("mid"), node("model.p.a", "error", null), node("test.p.t", "pass", null));
+        Part next = scheduled(second, "01:00");
+
+        assertThat(next.done()).containsExactlyInAnyOrder("stg", "mid");
+        next.sharing.leftOut(List.of("model.p.stg", "model.p.mid"));
+        assertThat(console).singleElement().asString().contains("run #" + built.id, ": mid, stg.");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            SCHEDULE | 02:00 | c1 | build
+            SCHEDULE | 01:00 | c2 | build
+            SCHEDULE | 01:00 | c1 | build --target prod
+            SCHEDULE | 01:00 | c1 | build --vars {a:1}
+            SCHEDULE | 01:00 | c1 | build --full-refresh
+            SCHEDULE | 01:00 | c1 | build --empty
+            SCHEDULE | 01:00 | c1 | run-operation load;build
+            SCHEDULE | 01:00 | c1 | test
+            RERUN    | 01:00 | c1 | build
+            RETRY    | 01:00 | c1 | build
+            MANUAL   | 01:00 | c1 | build
+            """)
+    void buildsEverythingWhereTheResultCouldDifferOrAPersonAsked(
+            RunTrigger trigger, String slot, String commit, String commands) throws IOException {
+        scheduled(first, "01:00").builds(ok("stg"));
+
+        assertThat(new Part(
+                                second,
+                                trigger,
+                                slot,
+                                commit,
+                                commands.replace(';', '\n').replace("{a:1}", "'a: 1'"))
+                        .done())
+                .isEmpty();
+    }
+
+    @Test
+    void aBackfillSharesOnlyASlotThatItHasNotTried() throws IOException {
+        scheduled(first, "01:00").builds(ok("stg"));
+        Part once = new Part(second, RunTrigger.BACKFILL, "01:00", "c1", "build");
+        assertThat(once.done()).containsExactly("stg");
+        rig.engine().lifecycle().finish(once.id, BuildEnd.SUCCESS);
+
+        assertThat(new Part(second, RunTrigger.BACKFILL, "01:00", "c1", "build").done())
+                .isEmpty();
+    }
+
+    @Test
+    void aModelThatWasSinceBuiltForAnotherSlotIsBuiltAgainWithItsChildren() throws IOException {
+        scheduled(first, "01:00").builds(ok("stg"), ok("mid"));
+        scheduled(first, "02:00").builds(ok("stg"));
+
+        assertThat(scheduled(second, "01:00").done()).isEmpty();
+    }
+
+    @Test
+    void aModelThatIsOlderThanItsInputIsBuiltAgain() throws IOException {
+        scheduled(first, "01:00").builds(ok("mid")).builds(ok("stg"));
+
+        assertThat(scheduled(second, "01:00").done()).containsExactly("stg");
+    }
+
+    @Test
+    void nothingIsTakenFromARunWhoseHookFailedOrWhoseAgentWasLost() throws IOException {
+        scheduled(first, "01:00").builds(ok("stg"), node("operation.p.hook", "error", null));
+        assertThat(scheduled(second, "01:00").done()).isEmpty();
+
+        scheduled(first, "02:00").builds(ok("stg")).sharing.lost();
+        assertThat(scheduled(second, "02:00").done()).isEmpty();
+    }
+
+    @Test
+    void nothingIsTakenFromAWarehouseOnAnotherAgent() throws IOException {
+        reach = Reach.ONE_AGENT;
+        scheduled(first, "01:00").builds(ok("stg"));
+
+        assertThat(scheduled(second, "01:00").done()).isEmpty();
+    }
+
+    @Test
+    void runsGoTogetherOnlyWhenTheirModelsAreKnownForTheCommitAndDiffer() {
+        Admission admission = rig.engine().admission();
+        Part a = scheduled(first, "01:00").builds(ok("a"));
+        Part b = scheduled(second, "01:00").builds(ok("b"));
+        assertThat(admission.obstacle(b.claim(), List.of(a.claim())))
+                .contains("Waiting for run #" + a.id + " of the same dbt project, which may build the same models.");
+
+        a.sharing.completed();
+        b.sharing.completed();
+        assertThat(admission.obstacle(b.claim(), List.of(a.claim()))).isEmpty();
+
+        Part newCode = new Part(second, RunTrigger.SCHEDULE, "02:00", "c2", "build");
+        assertThat(admission.obstacle(newCode.claim(), List.of(a.claim()))).isPresent();
+
+        newCode.builds(ok("a"), ok("b")).sharing.completed();
+        assertThat(admission.obstacle(newCode.claim(), List.of(a.claim())).orElseThrow())
+                .endsWith("also builds a.");
+    }
+
+    @Test
+    void aSelectionThatCanChangeByItselfIsNeverKnown() {
+        Part part = new Part(first, RunTrigger.SCHEDULE, "01:00", "c1", "build --select $MODELS").builds(ok("a"));
+        part.sharing.completed();
+
+        assertThat(rig.engine()
+                        .sharedModels()
+                        .footprint(part.id, "")
+                        .orElseThrow()
+                        .models())
+                .isNull();
+    }
+
+    @Test
+    void aRunThatTurnsOutToNeedMoreGivesUpItsClaimWhileItWaits() throws Exception {
+        Admission admission = rig.engine().admission();
+        Footprint unknown = new Footprint(1, null);
+        admission.tryAcquire(new Admission.Claim(1, "build", null, new Footprint(1, Set.of("a"))));
+        admission.tryAcquire(new Admission.Claim(2, "build", null, new Footprint(1, Set.of("b"))));
+        List<Callable<Boolean>> runs = Stream.of(1, 2)
+                .<Callable<Boolean>>map(id -> () -> {
+                    Admission.Claim wider = new Admission.Claim(id, "build", null, unknown);
+                    admission.acquire(wider, reason -> {});
+                    return admission.release(wider::equals);
+                })
+                .toList();
+
+        ExecutorService threads = Executors.newFixedThreadPool(2);
+        try {
+            for (Future<Boolean> run : threads.invokeAll(runs, 1, TimeUnit.MINUTES)) {
+                assertThat(run.get()).isTrue();
+            }
+        } finally {
+            threads.shutdownNow();
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package io.jenkins.plugins.dbt.project;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jenkins.plugins.dbt.DbtJenkins;
+import io.jenkins.plugins.dbt.job.DbtJob;
+import io.jenkins.plugins.dbt.service.DbtService;
+import io.jenkins.plugins.dbt.testing.ApiClient;
+import io.jenkins.plugins.dbt.testing.Eventually;
+import io.jenkins.plugins.dbt.testing.RealDbt;
+import io.jenkins.plugins.dbt.testing.TestClock;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.jvnet.hudson.test.JenkinsRule;
+import org.jvnet.hudson.test.junit.jupiter.WithJenkins;
+
+@Tag("slow")
+@WithJenkins
+class SharedModelsTest {
+    private static final String PROFILES = """
+            shop:
+              target: shared
+              outputs:
+                shared: {type: duckdb, path: '%s'}
+                own: {type: duckdb, path: shop.duckdb}
+            """;
+
+    private final TestClock clock = TestClock.runningFrom("2027-01-02T00:10:00Z");
+
+    @TempDir
+    private Path folder;
+
+    SharedModelsTest() {
+        DbtService.useClock(clock);
+    }
+
+    @AfterEach
+    void useTheRealClock() {
+        DbtService.useClock(Clock.systemUTC());
+    }
+
+    /** DuckDB refuses a second process, so two runs that overlapped would not both succeed. */
+    @Test
+    void twoTransformationsTakeTurnsAndBuildWhatTheyShareOnce(JenkinsRule jenkins) throws Exception {
+        DbtJenkins.addAgent(jenkins);
+        Path database = folder.resolve("shop.duckdb");
+        Map<String, String> files = new HashMap<>(Shop.MODELS);
+        files.put("profiles.yml", PROFILES.formatted(database));
+        files.put("models/stg.sql", "{{ config(materialized='incremental') }} select '{{ var('slot_end') }}' as slot");
+        files.put("tests/not_at_two.sql", "select * from {{ ref('stg') }} where slot like '%T02:%'");
+        DbtProject project = Shop.add(
+                jenkins, DbtJenkins.repository(folder.resolve("shop"), files).url());
+        Shop.parsed();
+        ApiClient api = DbtJenkins.api(jenkins);
+        api.post("transformations", Shop.transformations("0 * * * *", "customers", "orders"));
+
+        clock.set("2027-01-02T01:00:00Z");
+        awaitQueuedRun(api, "of the same dbt project, which may build the same models.");
+        List<Long> runs = finishedRuns(api, 1);
+        assertThat(statuses(api, runs)).as(api.log(runs.get(1))).containsOnly("success");
+        assertThat(api.nodes(runs.get(1)))
+                .hasSize(2)
+                .containsEntry("not_at_two", "pass")
+                .doesNotContainKey("stg");
+        assertThat(api.log(runs.get(1))).contains("run #" + runs.get(0) + " built them for this slot and commit: stg.");
+        assertThat(RealDbt.query(database, "select slot from stg")).containsExactly("2027-01-02T01:00:00Z");
+
+        assertThat(api.nodes(
+                        api.finished(api.act("rerun", runs.get(1))).get("id").asLong()))
+                .containsKey("stg");
+
+        clock.set("2027-01-02T02:00:00Z");
+        awaitQueuedRun(api, "of the same dbt project, which also builds stg.");
+        runs = finishedRuns(api, 2);
+        assertThat(statuses(api, runs)).containsOnly("failed");
+        assertThat(api.nodes(runs.get(1)).values()).containsExactlyInAnyOrder("fail", "skipped");
+
+        for (DbtJob job : project.dependentJobs()) {
+            job.getWork().setTarget("own");
+            job.save();
+        }
+        clock.set("2027-01-02T03:00:00Z");
+        runs = finishedRuns(api, 3);
+        assertThat(statuses(api, runs)).containsOnly("success");
+        assertThat(api.nodes(runs.get(1)))
+                .as("a job with a database of its own")
+                .containsKey("stg");
+    }
+
+    private static void awaitQueuedRun(ApiClient api, String reason) throws Exception {
+        Eventually.get(
+                "a run that waits", () -> api.get("runs?status=queued").toString(), text -> text.contains(reason));
+    }
+
+    /** The two runs of the slot at an hour, in the order in which they ran. */
+    private static List<Long> finishedRuns(ApiClient api, int hour) throws Exception {
+        Callable<List<Long>> finished =
+                () -> ApiClient.list(api.get("runs?status=success,failed&sort=started&order=asc")
+                                .get("runs"))
+                        .stream()
+                        .filter(run -> run.get("trigger").asText().equals("schedule")
+                                && run.get("scheduledFor").asText().contains("T0" + hour))
+                        .map(run -> run.get("id").asLong())
+                        .toList();
+        return Eventually.get("both runs of the slot", finished, ids -> ids.size() == 2);
+    }
+
+    private static List<String> statuses(ApiClient api, List<Long> runs) throws Exception {
+        return List.of(
+                api.finished(runs.get(0)).get("status").asText(),
+                api.finished(runs.get(1)).get("status").asText());
+    }
+}
