@@ -47,12 +47,12 @@ export function HoverCard({ scope, frame, except }: Props) {
   }, [frame]);
 
   const id = target?.isConnected ? target.dataset.node : undefined;
-  return target && id && id !== except ? <Card key={id} path={nodePath(scope, id)} target={target} /> : null;
+  return target && id && id !== except ? <Card key={id} scope={scope} id={id} target={target} /> : null;
 }
 
-function Card({ path, target }: { path: string; target: HTMLElement }) {
+function Card({ scope, id, target }: { scope: Scope; id: string; target: HTMLElement }) {
   const element = useRef<HTMLDivElement>(null);
-  const { data: node, problem } = usePolled<NodeDetail>(path, null);
+  const { data: node, problem } = usePolled<NodeDetail>(nodePath(scope, id), null);
 
   useLayoutEffect(() => {
     const card = element.current;
@@ -74,7 +74,7 @@ function Card({ path, target }: { path: string; target: HTMLElement }) {
       {node && (
         <>
           <Title node={node} />
-          <Summary node={node} />
+          <Summary scope={scope} node={node} />
         </>
       )}
     </div>

@@ -53,7 +53,7 @@ function Details({ scope, node }: { scope: Scope; node: NodeDetail }) {
   return (
     <>
       {node.description && <p class="dbt-panel__description">{node.description}</p>}
-      <Summary node={node} />
+      <Summary scope={scope} node={node} />
       <Build scope={scope} node={node} />
       {node.materialization && <HistoryCharts key={`${latest?.run} ${latest?.status}`} scope={scope} id={node.id} />}
       <List title={t("lineage.testList")} items={node.tests}>
@@ -77,7 +77,7 @@ function Details({ scope, node }: { scope: Scope; node: NodeDetail }) {
         )}
       </List>
       {node.columnsAbridged && <p class="dbt-note">{t("lineage.columns.abridged")}</p>}
-      {node.file && <code class="dbt-note">{node.file}</code>}
+      {node.file && <p class="dbt-note">{t("lineage.file", node.file)}</p>}
     </>
   );
 }

@@ -6,7 +6,7 @@ import { TONES } from "../common/outcomes";
 import { Status } from "../common/Status";
 import { RelativeTime } from "../common/Time";
 import { logUrl, rootUrl } from "../common/urls";
-import type { Named, NodeDetail, Result } from "./model";
+import type { Named, NodeDetail, Result, Scope } from "./model";
 import { kind, kindIcon } from "./words";
 
 export function Title({ node }: { node: Named }) {
@@ -32,9 +32,10 @@ export function LogLink({ id, result }: { id: string; result: Result }) {
 }
 
 /** What both the card under the pointer and the panel say of a node. */
-export function Summary({ node }: { node: NodeDetail }) {
+export function Summary({ scope, node }: { scope: Scope; node: NodeDetail }) {
   const { latest, role } = node;
   const built = node.materialization !== null && node.materialization !== "ephemeral";
+  const result = "run" in scope ? t("lineage.inRun") : t("lineage.latest");
   return (
     <Facts>
       {node.relation && (
@@ -47,7 +48,7 @@ export function Summary({ node }: { node: NodeDetail }) {
       )}
       {node.owner && <Fact label={t("lineage.owner")}>{node.owner}</Fact>}
       {(latest || built) && (
-        <Fact label={role === "connector" || node.type === "source" ? t("lineage.freshness") : t("lineage.latest")}>
+        <Fact label={role === "connector" || node.type === "source" ? t("lineage.freshness") : result}>
           <span class="dbt-latest">
             <ResultStatus result={latest} />
             {latest && <LogLink id={node.id} result={latest} />}

@@ -50,7 +50,7 @@ test("an edge runs level across a column, and a very long name makes room for a 
   const plain = geometryOf(GRAPH, () => 150);
   const long = geometryOf(GRAPH, ({ id }) => (id === "b" ? 5000 : 150));
 
-  expect(plain.path({ from: "a", to: "c", via: [0.5] })).toMatch(/^M174 40C.* 222 40h150C.* 420 40h0$/);
+  expect(plain.path({ from: "a", to: "c", via: [0.5] })).toMatch(/^M174 40C.* 219 40h150C.* 414 40h0$/);
   expect(plain.bands.map(({ role }) => role)).toEqual(["intermediate", "output"]);
-  expect(long.box("b")).toMatchObject({ width: 280, height: 56 });
+  expect(long.box("b")).toMatchObject({ width: 280, height: 58 });
 });

@@ -5,8 +5,8 @@ const LEAST_ZOOM = 0.1;
 const MOST_ZOOM = 2;
 /** Names are still easy to read at this zoom, so a graph that cannot fit opens no smaller. */
 const READABLE_ZOOM = 0.75;
-/** Seeing every column is worth somewhat smaller names. */
-const LEGIBLE_ZOOM = 0.62;
+/** Seeing all of it, or every column, is worth somewhat smaller names. */
+const LEGIBLE_ZOOM = 0.64;
 const HEADINGS_HEIGHT = 32;
 /** A press that moves by fewer pixels is a click. */
 const DRAG_PIXELS = 4;
@@ -24,7 +24,7 @@ export function useViewport({ width, height }: Geometry) {
   const [chosen, setChosen] = useState<number | null>(null);
   const fitting = Math.min(1, room.width / width, (room.height - HEADINGS_HEIGHT) / height);
   const across = room.width / width;
-  const zoom = chosen ?? Math.max(fitting, across < LEGIBLE_ZOOM ? READABLE_ZOOM : Math.min(READABLE_ZOOM, across));
+  const zoom = chosen ?? [fitting, Math.min(READABLE_ZOOM, across)].find((it) => it >= LEGIBLE_ZOOM) ?? READABLE_ZOOM;
   const pinned = useRef<{ onPlane: Point; onScreen: Point } | null>(null);
   const dragged = useRef(false);
 
