@@ -6,7 +6,7 @@ import { ICONS } from "../common/Status";
 import type { Box } from "./geometry";
 import type { Marks } from "./marks";
 import type { GraphNode } from "./model";
-import { kind, kindIcon, nodeInWords } from "./words";
+import { kind, kindIcon, testsInWords } from "./words";
 
 interface Props {
   node: GraphNode;
@@ -54,7 +54,6 @@ export function NodeBox({ node, box, selected, current, marks, onSelect, onUnfol
         data-marked={marks?.node(node.id)}
         data-stale={node.stale}
         data-ephemeral={node.materialization === "ephemeral"}
-        aria-label={nodeInWords(node)}
         aria-pressed={selected}
         tabIndex={tabIndex}
         onClick={onSelect}
@@ -63,6 +62,7 @@ export function NodeBox({ node, box, selected, current, marks, onSelect, onUnfol
         <span class="dbt-node__name">{breakable(node.name)}</span>
         <span class="dbt-node__notes">
           <span class="dbt-node__kind">{kind(node)}</span>
+          {node.latest && <span class="jenkins-visually-hidden">{node.latest.status}</span>}
           {node.stale && <span class="dbt-badge dbt-tone--warning">{t("lineage.stale")}</span>}
           {node.tests.total > 0 && <TestBadge {...node.tests} />}
         </span>
@@ -78,14 +78,16 @@ function breakable(name: string) {
 }
 
 /** The number of tests, and of those that failed or warned. */
-function TestBadge({ total, ok, warning, error }: GraphNode["tests"]) {
+function TestBadge(tests: GraphNode["tests"]) {
+  const { total, ok, warning, error } = tests;
   const calm = ok === total ? "success" : "neutral";
   const tone = error > 0 ? "failed" : warning > 0 ? "warning" : calm;
   const troubled = error || warning;
   return (
     <span class={`dbt-badge dbt-tone--${tone}`}>
       <Icon name={tone === "neutral" ? "flask" : ICONS[tone]} />
-      {troubled > 0 ? `${count(troubled)}/${count(total)}` : count(total)}
+      <span aria-hidden="true">{troubled > 0 ? `${count(troubled)}/${count(total)}` : count(total)}</span>
+      <span class="jenkins-visually-hidden">{testsInWords(tests)}</span>
     </span>
   );
 }

@@ -1,5 +1,5 @@
 import type { IconName } from "../common/Icon";
-import { plural, t } from "../common/messages";
+import { plural } from "../common/messages";
 import type { GraphNode, Named } from "./model";
 
 const ICONS: Record<string, IconName> = {
@@ -24,19 +24,6 @@ export function testsInWords({ total, error, warning }: GraphNode["tests"]): str
     plural("lineage.tests", total),
     error > 0 && plural("count.error", error),
     warning > 0 && plural("count.warning", warning),
-  ]
-    .filter(Boolean)
-    .join(", ");
-}
-
-/** All that a node's box shows, for a screen reader. */
-export function nodeInWords(node: GraphNode): string {
-  return [
-    node.name,
-    kind(node),
-    node.latest?.status,
-    node.stale && t("lineage.stale"),
-    node.tests.total > 0 && testsInWords(node.tests),
   ]
     .filter(Boolean)
     .join(", ");
