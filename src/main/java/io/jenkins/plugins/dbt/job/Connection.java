@@ -266,9 +266,10 @@ public final class Connection implements Describable<Connection> {
             return Forms.secretFiles(item, profilesCredentialsId);
         }
 
+        /** A list that depended on its own value would be filled anew when it is set to blank, and lose that choice. */
         @POST
-        public ListBoxModel doFillInstallationItems(@AncestorInPath Item item, @QueryParameter String installation) {
-            return Forms.installations(item, installation);
+        public ListBoxModel doFillInstallationItems(@AncestorInPath Item item, @QueryParameter String savedInstallation) {
+            return Forms.installations(item, savedInstallation);
         }
     }
 }

@@ -11,8 +11,8 @@ import org.kohsuke.stapler.verb.POST;
 public interface SetupForm {
     @POST
     default ListBoxModel doFillInstallationItems(
-            @AncestorInPath Item item, @QueryParameter("installation") String installation) {
-        return Forms.installations(item, installation);
+            @AncestorInPath Item item, @QueryParameter("savedInstallation") String savedInstallation) {
+        return Forms.installations(item, savedInstallation);
     }
 
     @POST
