@@ -7,6 +7,9 @@ import hudson.slaves.JNLPLauncher
 import io.jenkins.plugins.dbt.job.Connection
 import io.jenkins.plugins.dbt.job.DbtJob
 import io.jenkins.plugins.dbt.job.Work
+import io.jenkins.plugins.dbt.project.DbtProject
+import io.jenkins.plugins.dbt.project.JenkinsEditor
+import io.jenkins.plugins.dbt.service.Projects
 import io.jenkins.plugins.dbt.trigger.DbtScheduleTrigger
 import jenkins.model.Jenkins
 import jenkins.model.JenkinsLocationConfiguration
@@ -43,6 +46,15 @@ if (jenkins.items.empty) {
         'Checks when each connector last loaded.')
     addJob('shop-nightly', '30 2 * * *', 'Europe/Berlin', new Work('dbt build --full-refresh\ndbt docs generate'),
         'Rebuilds every table, then the documentation.')
+
+    def project = jenkins.createProject(DbtProject, 'shop')
+    project.connection = new Connection(repository)
+    [customers: '*/15 * * * *', daily_revenue: '*/5 * * * *', daily_tickets: '0 6 * * 1-5'].each { model, cron ->
+        def job = project.createProject(DbtJob, model)
+        job.setOutputModel("model.shop.$model", "+$model")
+        job.addTrigger(new DbtScheduleTrigger(cron))
+    }
+    new JenkinsEditor().test(Projects.sync(project))
 
     def pipeline = jenkins.createProject(WorkflowJob, 'shop-pipeline')
     pipeline.description = 'A Jenkinsfile with a schedule and two dbt steps.'

@@ -42,7 +42,7 @@ export function ProjectPage({ name, title }: { name: string; title: string }) {
   const empty =
     project?.hasGraph === false ? (
       <Empty icon="settings" title={t("project.unconnected")} description={t("project.noModels")}>
-        {project.test ? showTest : settings}
+        {project.test?.status !== "failed" && (project.test ? showTest : settings)}
       </Empty>
     ) : (
       <Empty icon="calendar" title={t("project.empty")} description={t("project.empty.hint")}>
@@ -72,7 +72,7 @@ export function ProjectPage({ name, title }: { name: string; title: string }) {
         value={tab}
         onChange={setTab}
       >
-        {tab === "transformations" && project?.hasGraph && project.test?.status === "failed" && (
+        {tab === "transformations" && project?.test?.status === "failed" && (
           <Alert kind="warning" icon="warning" action={showTest}>
             {t("project.testFailed")}
           </Alert>

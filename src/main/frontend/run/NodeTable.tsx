@@ -7,7 +7,6 @@ import { count, dateTime, duration, lines, UNKNOWN, utc } from "../common/format
 import { plural, t } from "../common/messages";
 import { isFinished } from "../common/model";
 import { Empty, Pending } from "../common/Notices";
-import type { Outcome } from "../common/outcomes";
 import { Status } from "../common/Status";
 import { type Column, DataTable, type Sort } from "../common/table/DataTable";
 import type { Invocation, NodeResult, RunDetail, ShownOutcome } from "./model";

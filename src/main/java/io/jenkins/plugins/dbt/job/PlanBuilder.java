@@ -7,6 +7,7 @@ import hudson.model.AbstractBuild;
 import hudson.model.AbstractProject;
 import hudson.model.BuildListener;
 import hudson.model.Items;
+import hudson.model.ParametersAction;
 import hudson.model.Result;
 import hudson.tasks.BuildStepDescriptor;
 import hudson.tasks.Builder;
@@ -18,8 +19,7 @@ import io.jenkins.plugins.dbt.service.BuildWatcher;
 import io.jenkins.plugins.dbt.service.DbtService;
 import io.jenkins.plugins.dbt.service.DbtSession;
 import java.io.IOException;
-import java.util.Map;
-import java.util.TreeMap;
+import jenkins.model.Jenkins;
 
 /** The one build step of a dbt job, which runs the plan of the build's run. It is made for each build, and never saved. */
 public final class PlanBuilder extends Builder {
@@ -33,20 +33,26 @@ public final class PlanBuilder extends Builder {
                 BuildContext.of(build, launcher, listener), context -> runPlan(job, connection, context));
     }
 
-    /** A digest of all that may make a model come out otherwise in this build than in one of another job. */
-    private static String setting(DbtJob job, Connection connection, long runId) {
-        Map<String, String> parameters =
-                DbtService.engine().ledger().find().details(runId).parameters();
-        Fingerprint setting =
-                new Fingerprint().add(Items.XSTREAM2.toXML(connection)).add(new TreeMap<>(parameters).toString());
+    /**
+     * A digest of all that may make a model come out otherwise in this build than in one of another job. The folder
+     * and the build's identity decide what the id of a credential stands for.
+     */
+    private static String setting(DbtJob job, Connection connection, BuildContext context) {
+        Fingerprint setting = new Fingerprint()
+                .add(Items.XSTREAM2.toXML(connection))
+                .add(job.getParent().getFullName())
+                .add(Jenkins.getAuthentication2().getName());
         job.getBuildWrappersList().forEach(wrapper -> setting.add(Items.XSTREAM2.toXML(wrapper)));
+        context.build().getActions(ParametersAction.class).stream()
+                .flatMap(action -> action.getAllParameters().stream())
+                .forEach(parameter -> setting.add(parameter.getName()).add(String.valueOf(parameter.getValue())));
         return setting.hex();
     }
 
     private static boolean runPlan(DbtJob job, Connection connection, BuildContext context)
             throws IOException, InterruptedException {
         long runId = BuildWatcher.runOf(context.build());
-        String setting = setting(job, connection, runId);
+        String setting = setting(job, connection, context);
         InvocationResult result = DbtSession.run(
                 context,
                 connection.setup(),

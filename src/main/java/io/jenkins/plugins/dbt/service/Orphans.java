@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 
 /**
  * The dbt processes that may have outlived their runs, because an agent was lost or Jenkins was killed. Each stops by
- * itself in time. Until then its group waits, and its job runs only on the same agent, where the next invocation stops
- * it first. An entry is added when such a run ends, and expires.
+ * itself in time. Until then its group and its dbt project wait, and its job runs only on the same agent, where the
+ * next invocation stops it first. An entry is added when such a run ends, and expires.
  */
 final class Orphans {
 
@@ -38,10 +38,16 @@ final class Orphans {
 
     boolean holdUpGroupOf(Queue.Task task) {
         return task instanceof PlannedJob job
-                && job.concurrencyGroup().isPresent()
                 && current()
-                        .anyMatch(
-                                orphan -> orphan.job() != job && orphan.group().equals(job.concurrencyGroup()));
+                        .anyMatch(orphan -> orphan.job() != job
+                                && (job.concurrencyGroup().isPresent()
+                                                && orphan.group().equals(job.concurrencyGroup())
+                                        || inOneProject(orphan.job(), (Job<?, ?>) job)));
+    }
+
+    private static boolean inOneProject(Job<?, ?> one, Job<?, ?> other) {
+        Optional<ProjectFolder> project = ProjectFolder.around(one, ProjectFolder.class);
+        return project.isPresent() && project.equals(ProjectFolder.around(other, ProjectFolder.class));
     }
 
     boolean keepFrom(Queue.Task task, Node node) {

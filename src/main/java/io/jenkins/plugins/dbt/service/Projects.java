@@ -20,7 +20,10 @@ public final class Projects {
         String repository = new Fingerprint().add(folder.repository()).hex();
         Optional<String> before = ledger.projects().repository(project.id());
         if (!folder.repository().isEmpty() && !before.equals(Optional.of(repository))) {
-            before.ifPresent(other -> pauseJobs(folder));
+            if (before.isPresent()) {
+                pauseJobs(folder);
+                ledger.projects().setGraphOutdated(project.id(), Messages.Projects_GraphOutdated());
+            }
             ledger.projects().setRepository(project.id(), repository);
         }
         return project;
@@ -32,8 +35,9 @@ public final class Projects {
         ACLContext system = ACL.as2(ACL.SYSTEM2);
         try (system) {
             folder.dependentJobs()
-                    .forEach(job ->
-                            DbtService.engine().jobs().pause(Jobs.sync(job).id(), person));
+                    .forEach(job -> DbtService.engine()
+                            .jobs()
+                            .halt(Jobs.sync(job).id(), person, Messages.Projects_RepositoryChanged(person)));
         }
     }
 

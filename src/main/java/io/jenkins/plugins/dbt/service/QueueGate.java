@@ -67,7 +67,7 @@ public final class QueueGate extends QueueTaskDispatcher {
                     : Jenkins.get().getQueue().getPendingItems().stream()
                             .flatMap(pending -> QueueItems.claimOf(pending).stream())
                             .toList();
-            return admission.obstacle(claim, starting);
+            return DbtService.engine().line().obstacle(item.getId(), claim, starting);
         });
     }
 

@@ -33,9 +33,7 @@ public final class QueueItems {
     static Optional<Admission.Claim> claimOf(Queue.Item item) {
         return item.task instanceof PlannedJob job
                 ? RunAction.on(item)
-                        .map(RunAction::getRunId)
-                        .map(runId -> DbtSession.claimOf(
-                                job, runId, DbtService.engine().sharedModels().expectedFootprint(runId)))
+                        .map(action -> DbtSession.claimOf(job, action.getRunId(), action.expectedFootprint()))
                 : Optional.empty();
     }
 }

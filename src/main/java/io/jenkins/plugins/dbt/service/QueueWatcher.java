@@ -36,6 +36,7 @@ public final class QueueWatcher extends QueueListener {
         if (action == null || !DbtService.get().isReady() || !(item.task instanceof Job<?, ?> job)) {
             return;
         }
+        DbtService.engine().line().leave(item.getId());
         if (!item.isCancelled()) {
             QueueItems.claimOf(item).ifPresent(DbtService.engine().admission()::tryAcquire);
         } else if (!ItemDeletion.contains(job) && !Jobs.isDisabled(job)) {

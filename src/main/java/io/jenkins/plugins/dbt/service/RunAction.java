@@ -7,6 +7,7 @@ import hudson.Util;
 import hudson.model.Action;
 import hudson.model.EnvironmentContributingAction;
 import hudson.model.Queue;
+import io.jenkins.plugins.dbt.core.engine.Footprint;
 import io.jenkins.plugins.dbt.core.invocation.Window;
 import io.jenkins.plugins.dbt.core.run.Run;
 import java.util.LinkedHashMap;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import jenkins.model.Jenkins;
 import org.kohsuke.stapler.export.Exported;
 import org.kohsuke.stapler.export.ExportedBean;
@@ -32,6 +34,10 @@ public final class RunAction implements Queue.QueueAction, EnvironmentContributi
     /** The slot's variables. Null until the build has claimed the run. */
     @CheckForNull
     private volatile TreeMap<String, String> variables;
+
+    /** Under the queue's lock, where it spares a look at the ledger on each pass. */
+    @CheckForNull
+    private transient Supplier<Optional<Footprint>> expectation;
 
     RunAction(long runId, boolean adopted) {
         this.runId = runId;
@@ -52,6 +58,13 @@ public final class RunAction implements Queue.QueueAction, EnvironmentContributi
 
     public long getRunId() {
         return runId;
+    }
+
+    Optional<Footprint> expectedFootprint() {
+        if (expectation == null) {
+            expectation = DbtService.engine().sharedModels().expectation(runId);
+        }
+        return expectation.get();
     }
 
     boolean isAdopted() {

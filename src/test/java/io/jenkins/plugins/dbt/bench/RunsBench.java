@@ -133,7 +133,7 @@ class RunsBench {
     }
 
     /** The first visit is not counted, as it fills the browser's cache. */
-    private static Samples load(Tab tab, String path) {
+    static Samples load(Tab tab, String path) {
         Samples samples = new Samples();
         for (int visit = 0; visit <= Samples.wanted(9); visit++) {
             tab.page().navigate("about:blank");

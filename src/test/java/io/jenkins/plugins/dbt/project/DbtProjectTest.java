@@ -191,6 +191,9 @@ class DbtProjectTest {
         assertThat(column(rows, "pausedBy"))
                 .as("the first has its own connection")
                 .containsExactly("null", "editor");
+        assertThat(api.runs("shop/orders").get(0).get("reason").asText()).contains("repository was changed by editor");
+        assertRefused(api.tryPost("transformations", Shop.transformations("", "stg")), 409, "Test its connection");
+        Shop.parsed();
     }
 
     private static void leadsToAnInstallation(DbtProject project, ApiClient api) throws Exception {

@@ -82,6 +82,8 @@ class SharedModelsTest {
         runs = finishedRuns(api, 2);
         assertThat(statuses(api, runs)).containsOnly("failed");
         assertThat(api.nodes(runs.get(1)).values()).containsExactlyInAnyOrder("fail", "skipped");
+        long retry = api.finished(api.act("retry", runs.get(1))).get("id").asLong();
+        assertThat(api.nodes(retry)).containsEntry("not_at_two", "fail").doesNotContainKey("stg");
 
         for (DbtJob job : project.dependentJobs()) {
             job.getWork().setTarget("own");

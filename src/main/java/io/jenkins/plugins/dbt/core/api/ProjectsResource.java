@@ -65,17 +65,22 @@ final class ProjectsResource {
         call.lacks(Viewer.Right.ADMINISTER, project).ifPresent(why -> refusals.put("install", why));
         return new ProjectJson(
                 project.name(),
-                project.graphHash() != null
-                        || call.engine()
-                                .lineages()
-                                .ofProject(project, call.jobsOf(project))
-                                .isPresent(),
+                hasGraph(call, project),
                 call.ledger()
                         .projects()
                         .test(project.id())
                         .map(test -> json(call, project, test, noConfigure.isEmpty()))
                         .orElse(null),
                 refusals);
+    }
+
+    private static boolean hasGraph(Call call, ProjectEntry project) {
+        return !call.ledger().projects().isGraphOutdated(project.id())
+                && (project.graphHash() != null
+                        || call.engine()
+                                .lineages()
+                                .ofProject(project, call.jobsOf(project))
+                                .isPresent());
     }
 
     /** The findings name the repository and the warehouse, and so are for those who may see the connection. */

@@ -68,6 +68,7 @@ final class TransformationsResource {
         Schedule schedule = schedule(body);
         Flow flow = Subject.ofProject(call, project)
                 .flow()
+                .filter(any -> !call.ledger().projects().isGraphOutdated(project.id()))
                 .orElseThrow(() ->
                         new RefusedException("The project's models are not known yet. Test its connection first."));
         Map<String, String> selections = new LinkedHashMap<>();

@@ -31,7 +31,7 @@ public final class Admission {
             this(runId, part, group, null);
         }
 
-        private Optional<String> clashWith(Claim other) {
+        Optional<String> clashWith(Claim other) {
             return footprint == null || other.footprint == null || runId == other.runId
                     ? Optional.empty()
                     : footprint.clashWith(other.footprint, other.runId);

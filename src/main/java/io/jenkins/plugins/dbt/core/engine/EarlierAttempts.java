@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What the runs before a retry have done of one task. A retry of a retry looks back through all of them. */
 record EarlierAttempts(List<Invocation> invocations) {
@@ -50,9 +51,11 @@ record EarlierAttempts(List<Invocation> invocations) {
     Optional<Set<String>> doneNodes(Ledger ledger) {
         Set<String> done = invocations.stream()
                 .filter(invocation -> invocation.status() != Invocation.Status.SUCCESS)
-                .flatMap(invocation -> ledger.invocations().nodes(invocation.id()).stream())
-                .filter(node -> node.outcome() == Outcome.OK || node.outcome() == Outcome.WARNING)
-                .map(NodeResult::id)
+                .flatMap(invocation -> Stream.concat(
+                        ledger.invocations().leftOut(invocation.id()).stream(),
+                        ledger.invocations().nodes(invocation.id()).stream()
+                                .filter(node -> node.outcome() == Outcome.OK || node.outcome() == Outcome.WARNING)
+                                .map(NodeResult::id)))
                 .collect(Collectors.toSet());
         return done.isEmpty() ? Optional.empty() : Optional.of(done);
     }

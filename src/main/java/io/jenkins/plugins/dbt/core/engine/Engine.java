@@ -18,6 +18,7 @@ public final class Engine {
     private final Lineages lineages;
     private final NodeResults nodeResults;
     private final SharedModels sharedModels;
+    private final QueueLine line;
     private final Admission admission = new Admission();
 
     /**
@@ -30,6 +31,7 @@ public final class Engine {
         this.clock = clock;
         this.builds = builds;
         sharedModels = new SharedModels(ledger);
+        line = new QueueLine(admission, clock);
         TestRecorder.abandonAll(ledger, clock);
         dispatcher = new Dispatcher(ledger, builds, clock, thread);
         scheduler = new Scheduler(ledger, clock, dispatcher);
@@ -59,6 +61,10 @@ public final class Engine {
 
     public Admission admission() {
         return admission;
+    }
+
+    public QueueLine line() {
+        return line;
     }
 
     public SharedModels sharedModels() {

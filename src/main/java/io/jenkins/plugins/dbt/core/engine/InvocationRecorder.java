@@ -69,6 +69,7 @@ final class InvocationRecorder implements Observer {
 
     @Override
     public void leftOut(List<String> ids) {
+        ledger.invocations().setLeftOut(invocation.id(), ids);
         onLeftOut.accept(ids);
     }
 

@@ -66,6 +66,11 @@ public final class JobRegistry {
         return change(jobId, () -> ledger.jobs().pause(jobId, person));
     }
 
+    /** A pause that also skips the waiting runs that people asked for, which were meant for other code. */
+    public void halt(long jobId, String person, String reason) {
+        ledger.change(() -> scheduler.skipWaiting(pause(jobId, person), run -> true, reason));
+    }
+
     public JobEntry resume(long jobId) {
         return change(jobId, () -> ledger.jobs().resume(jobId));
     }

@@ -60,7 +60,7 @@ public final class RunInvoker {
             result = invoke("command " + (i + 1), workspace, request, sharing);
         }
         if (result.status() == InvocationResult.Status.SUCCESS) {
-            sharing.ifPresent(Sharing::completed);
+            sharing.ifPresent(part -> part.completed(workspace));
         }
         return result;
     }

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * What the jobs of each dbt project build, and have built. It is kept in memory only, and so errs on the safe side
@@ -41,14 +42,19 @@ public final class SharedModels {
         this.ledger = ledger;
     }
 
-    /** For a run that has not checked out yet, which most likely builds what the job built last. */
-    public Optional<Footprint> expectedFootprint(long runId) {
-        return ledger.find()
-                .run(runId)
-                .flatMap(run -> footprint(
-                        run,
-                        version -> Objects.equals(version.planId(), run.planId())
-                                && (run.commit() == null || Objects.equals(version.commit(), run.commit()))));
+    /**
+     * For a run that has not checked out yet, which most likely builds what the job built last. The supplier reads no
+     * ledger, so a queue may ask it again and again.
+     */
+    public Supplier<Optional<Footprint>> expectation(long runId) {
+        Run run = ledger.find().run(runId).orElse(null);
+        if (run == null) {
+            return Optional::empty;
+        }
+        Optional<Long> project = projectOf(run);
+        Predicate<Version> current = version -> Objects.equals(version.planId(), run.planId())
+                && (run.commit() == null || Objects.equals(version.commit(), run.commit()));
+        return () -> project.map(id -> footprint(id, run, current));
     }
 
     /**
@@ -58,17 +64,16 @@ public final class SharedModels {
      */
     public Optional<Footprint> footprint(long runId, String setting) {
         Run run = ledger.find().existing(runId);
-        return footprint(run, Version.of(run, setting)::equals);
+        return projectOf(run).map(id -> footprint(id, run, Version.of(run, setting)::equals));
     }
 
-    private Optional<Footprint> footprint(Run run, Predicate<Version> current) {
-        return projectOf(run)
-                .map(id -> new Footprint(
-                        id,
-                        Optional.ofNullable(memory(id).models().get(run.jobId()))
-                                .filter(learnt -> current.test(learnt.version()))
-                                .map(Learnt::fact)
-                                .orElse(null)));
+    private Footprint footprint(long projectId, Run run, Predicate<Version> current) {
+        return new Footprint(
+                projectId,
+                Optional.ofNullable(memory(projectId).models().get(run.jobId()))
+                        .filter(learnt -> current.test(learnt.version()))
+                        .map(Learnt::fact)
+                        .orElse(null));
     }
 
     /** Call it when a project is deleted. */

@@ -17,6 +17,7 @@ import io.jenkins.plugins.dbt.core.invocation.Request;
 import io.jenkins.plugins.dbt.core.invocation.Window;
 import io.jenkins.plugins.dbt.core.invocation.Workspace;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
+import io.jenkins.plugins.dbt.core.lineage.Graph;
 import io.jenkins.plugins.dbt.core.run.Run;
 import io.jenkins.plugins.dbt.core.run.RunStatus;
 import io.jenkins.plugins.dbt.core.run.RunTrigger;
@@ -37,7 +38,7 @@ import java.util.stream.Collectors;
 
 /**
  * One run's part in its project: it leaves out the models that another job has built for its slot, and notes those
- * that it builds. Tests are never left out, so a run passes, warns and fails as it would alone.
+ * that it builds. Data tests are never left out, so a run passes, warns and fails as it would alone.
  */
 final class Sharing {
     private static final int NAMED_MODELS = 20;
@@ -182,13 +183,27 @@ final class Sharing {
                 .toList();
         models.addAll(ids(touched));
         memory.built().forget(ids(touched));
+        if (!new Intent(request.command()).isOrdinary()) {
+            memory.built().forgetAll();
+        }
         Optional<String> recipe = recipe(workspace, request);
         if (recipe.isPresent() && !touched.isEmpty() && succeeded(hooks).size() == hooks.size()) {
             BuiltModels.Batch batch = new BuiltModels.Batch(run.id(), run.jobId(), recipe.get(), agent(), ids(hooks));
             ledger.graphs()
                     .find(result.graphHash())
-                    .ifPresent(graph -> memory.built().add(batch, ids(succeeded(touched)), graph));
+                    .ifPresent(graph -> memory.built().add(batch, proven(result, graph), graph));
         }
+    }
+
+    /** dbt runs a unit test only together with its model, so a model is not done until those have passed. */
+    private static Set<String> proven(InvocationResult result, Graph graph) {
+        Set<String> passed = ids(succeeded(result.nodes()));
+        Set<String> proven = new HashSet<>(passed);
+        proven.removeIf(id -> !Intent.BUILT_TYPES.contains(NodeIds.type(id)));
+        graph.nodes().stream()
+                .filter(node -> node.type().equals("unit_test") && !passed.contains(node.id()))
+                .forEach(test -> test.parents().forEach(proven::remove));
+        return proven;
     }
 
     /** The agent went away, and nobody knows what dbt did after that. */
@@ -197,10 +212,15 @@ final class Sharing {
     }
 
     /** The whole plan has succeeded, and so has shown which models the job builds. */
-    void completed() {
+    void completed(Workspace workspace) {
         boolean usual =
                 Objects.equals(run.planId(), ledger.jobs().get(run.jobId()).planId());
-        if (usual && run.trigger() != RunTrigger.RETRY && plan.stream().allMatch(Intent::hasFixedSelection)) {
+        boolean fixed = plan.stream().allMatch(intent -> intent.hasFixedSelection(workspace.env()));
+        if (usual && fixed && run.trigger() != RunTrigger.RETRY) {
+            // A model may be enabled only for some slots.
+            Optional.ofNullable(memory.models().get(run.jobId()))
+                    .filter(earlier -> earlier.version().equals(version))
+                    .ifPresent(earlier -> models.addAll(earlier.fact()));
             memory.models().put(run.jobId(), new SharedModels.Learnt<>(version, Set.copyOf(models)));
         }
     }

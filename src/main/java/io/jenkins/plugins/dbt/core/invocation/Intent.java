@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** What a command does to the warehouse, as far as its line tells. */
@@ -29,9 +30,10 @@ public record Intent(DbtCommand command) {
                 || subcommand.canRetry() && command.without(HARMLESS).isBare();
     }
 
-    /** Whether it selects the same nodes whenever it runs on one commit. Its variables must not be expanded yet. */
-    public boolean hasFixedSelection() {
-        return command.subcommand() != Subcommand.RETRY
+    /** Whether it changes the same nodes whenever it runs on one commit. Its variables must not be expanded yet. */
+    public boolean hasFixedSelection(Map<String, String> env) {
+        return !command.subcommand().isOneOf(Subcommand.RETRY, Subcommand.RUN_OPERATION)
+                && Flags.fromEnvironment(Flags.STATE, env) == null
                 && !command.has(Flags.STATE)
                 && Flags.SELECTION.stream()
                         .flatMap(flag -> command.values(flag).stream())

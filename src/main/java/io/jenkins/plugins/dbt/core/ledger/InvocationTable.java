@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Invocations and their node results: a row for each node while dbt runs, and one compressed value afterwards. */
 public final class InvocationTable {
@@ -77,6 +78,17 @@ public final class InvocationTable {
                 "SELECT slot, slot_start FROM invocations WHERE id = ? AND slot IS NOT NULL",
                 row -> new Window(row.instantOrNull("slot_start"), Instant.ofEpochMilli(row.number("slot"))),
                 id);
+    }
+
+    public void setLeftOut(long id, List<String> nodeIds) {
+        database.update("UPDATE invocations SET left_out = ? WHERE id = ?", nodeIds, id);
+    }
+
+    /** The selected nodes that were not run, since an earlier attempt or another job had. */
+    public List<String> leftOut(long id) {
+        return database.first("SELECT left_out FROM invocations WHERE id = ?", row -> row.json("left_out", NAMES), id)
+                .flatMap(Function.identity())
+                .orElse(List.of());
     }
 
     public void setGraph(long id, String hash) {

@@ -79,7 +79,19 @@ public final class ProjectTable {
     /** The graph must be in {@link GraphTable} already. */
     public void setGraph(long id, String hash, Instant now) {
         database.update(
-                "UPDATE projects SET graph_hash = ?, graph_at = ?, graph_problem = NULL WHERE id = ?", hash, now, id);
+                "UPDATE projects SET graph_hash = ?, graph_at = ?, graph_problem = NULL, graph_outdated = 0 WHERE id = ?",
+                hash,
+                now,
+                id);
+    }
+
+    /** Keeps the graph, which is of another repository from now until the next one is set. */
+    public void setGraphOutdated(long id, String why) {
+        database.update("UPDATE projects SET graph_outdated = 1, graph_problem = ? WHERE id = ?", why, id);
+    }
+
+    public boolean isGraphOutdated(long id) {
+        return database.number("SELECT graph_outdated FROM projects WHERE id = ?", id) == 1;
     }
 
     /** Keeps the last good graph. */

@@ -10,6 +10,8 @@ CREATE TABLE projects (
     graph_hash TEXT REFERENCES graphs,
     graph_at INTEGER,
     graph_problem TEXT,
+    -- Whether the repository has been changed since then.
+    graph_outdated INTEGER NOT NULL DEFAULT 0,
     -- The last Save & Test, as JSON.
     test TEXT
 ) STRICT;
@@ -46,3 +48,6 @@ CREATE TABLE latest_nodes (
     PRIMARY KEY (job_id, node_id)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX latest_nodes_of_run ON latest_nodes (run_id);
+
+-- The ids of the selected nodes that an invocation did not run because they were done, as JSON.
+ALTER TABLE invocations ADD COLUMN left_out TEXT;

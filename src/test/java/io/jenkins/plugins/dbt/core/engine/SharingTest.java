@@ -44,7 +44,8 @@ class SharingTest {
             model("glue", "ephemeral", "model.p.stg"),
             model("mid", "table", "model.p.glue"),
             model("a", "table", "model.p.mid"),
-            model("b", "table", "model.p.mid")));
+            model("b", "table", "model.p.mid"),
+            new Graph.Node("unit_test.p.b.adds", "b.adds", "unit_test", null, null, List.of("model.p.b"))));
 
     private final List<String> console = new ArrayList<>();
     private Rig rig;
@@ -209,6 +210,45 @@ class SharingTest {
     }
 
     @Test
+    void aModelIsNotDoneUntilItsUnitTestsHavePassed() throws IOException {
+        scheduled(first, "01:00").builds(ok("stg"), ok("mid"), ok("b"));
+        assertThat(scheduled(second, "01:00").done()).containsExactlyInAnyOrder("stg", "mid");
+
+        scheduled(first, "02:00").builds(ok("stg"), ok("mid"), ok("b"), node("unit_test.p.b.adds", "pass", null));
+        assertThat(scheduled(second, "02:00").done()).contains("b");
+    }
+
+    @Test
+    void anOperationMayChangeAnyModel() throws IOException {
+        scheduled(first, "01:00").builds(ok("stg"));
+        Part operation = new Part(first, RunTrigger.RUN_NOW, "01:01", "c1", "run-operation clean").builds();
+        operation.sharing.completed(WORKSPACE);
+
+        assertThat(scheduled(second, "01:00").done()).isEmpty();
+        assertThat(rig.engine()
+                        .sharedModels()
+                        .footprint(operation.id, "")
+                        .orElseThrow()
+                        .models())
+                .isNull();
+    }
+
+    @Test
+    void aQueuedRunIsNotPassedByALaterOneThatSharesItsModels() {
+        QueueLine line = rig.engine().line();
+        Admission.Claim later = new Admission.Claim(3, "build", null, new Footprint(1, Set.of("b")));
+        rig.engine().admission().tryAcquire(new Admission.Claim(1, "build", null, new Footprint(1, Set.of("a"))));
+        assertThat(line.obstacle(2, new Admission.Claim(2, "build", null, new Footprint(1, null)), List.of()))
+                .isPresent();
+
+        assertThat(line.obstacle(3, later, List.of()).orElseThrow()).contains("run #2");
+        rig.jumpTo("00:31");
+        assertThat(line.obstacle(3, later, List.of()))
+                .as("once the queue has stopped asking for the first")
+                .isEmpty();
+    }
+
+    @Test
     void nothingIsTakenFromAWarehouseOnAnotherAgent() throws IOException {
         reach = Reach.ONE_AGENT;
         scheduled(first, "01:00").builds(ok("stg"));
@@ -224,14 +264,14 @@ class SharingTest {
         assertThat(admission.obstacle(b.claim(), List.of(a.claim())))
                 .contains("Waiting for run #" + a.id + " of the same dbt project, which may build the same models.");
 
-        a.sharing.completed();
-        b.sharing.completed();
+        a.sharing.completed(WORKSPACE);
+        b.sharing.completed(WORKSPACE);
         assertThat(admission.obstacle(b.claim(), List.of(a.claim()))).isEmpty();
 
         Part newCode = new Part(second, RunTrigger.SCHEDULE, "02:00", "c2", "build");
         assertThat(admission.obstacle(newCode.claim(), List.of(a.claim()))).isPresent();
 
-        newCode.builds(ok("a"), ok("b")).sharing.completed();
+        newCode.builds(ok("a"), ok("b")).sharing.completed(WORKSPACE);
         assertThat(admission.obstacle(newCode.claim(), List.of(a.claim())).orElseThrow())
                 .endsWith("also builds a.");
     }
@@ -239,7 +279,7 @@ class SharingTest {
     @Test
     void aSelectionThatCanChangeByItselfIsNeverKnown() {
         Part part = new Part(first, RunTrigger.SCHEDULE, "01:00", "c1", "build --select $MODELS").builds(ok("a"));
-        part.sharing.completed();
+        part.sharing.completed(WORKSPACE);
 
         assertThat(rig.engine()
                         .sharedModels()
