@@ -41,6 +41,7 @@ class DashboardBench {
 
     @Test
     void measure(JenkinsRule jenkins) throws Exception {
+        RunsBench.cacheViews();
         jenkins.jenkins.setNumExecutors(0);
         DbtProject project = jenkins.jenkins.createProject(DbtProject.class, "shop");
         project.setConnectors(IntStream.range(0, 100)

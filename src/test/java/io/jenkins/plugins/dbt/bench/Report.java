@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -47,7 +48,11 @@ final class Report implements AfterAllCallback {
                                 Runtime.getRuntime().availableProcessors(),
                                 Runtime.version(),
                                 System.getProperty("os.name")));
-        Files.write(Path.of(System.getProperty("bench.report", "target/bench.txt")), lines);
+        Files.write(
+                Path.of(System.getProperty("bench.report", "target/bench.txt")),
+                lines,
+                StandardOpenOption.CREATE,
+                StandardOpenOption.APPEND);
         assertThat(missed).as("missed targets").isEmpty();
     }
 }

@@ -99,7 +99,7 @@ class RunsBench {
     }
 
     /** The harness has Jenkins compile its views anew for each request, as it does for a developer. */
-    private static void cacheViews() {
+    static void cacheViews() {
         MetaClass.NO_CACHE = false;
     }
 
