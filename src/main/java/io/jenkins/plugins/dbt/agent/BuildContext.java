@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.agent;
 
+import com.cloudbees.plugins.credentials.CredentialsParameterValue;
 import hudson.AbortException;
 import hudson.EnvVars;
 import hudson.FilePath;
@@ -59,12 +60,17 @@ public record BuildContext(
     public static List<String> secrets(Run<?, ?> build, EnvVars env, Set<String> variables) {
         Stream<Object> passwords = build.getActions(ParametersAction.class).stream()
                 .flatMap(action -> action.getAllParameters().stream())
-                .filter(ParameterValue::isSensitive)
+                .filter(BuildContext::isSecret)
                 .map(ParameterValue::getValue);
         return Stream.concat(variables.stream().map(env::get), passwords)
                 .filter(Objects::nonNull)
                 .map(value -> value instanceof Secret secret ? secret.getPlainText() : value.toString())
                 .toList();
+    }
+
+    /** A credentials parameter calls itself sensitive, but holds only an id. */
+    public static boolean isSecret(ParameterValue parameter) {
+        return parameter.isSensitive() && !(parameter instanceof CredentialsParameterValue);
     }
 
     public BuildContext with(Map<String, String> variables, Collection<String> moreSecrets) {

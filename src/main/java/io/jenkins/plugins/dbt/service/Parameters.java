@@ -9,6 +9,7 @@ import hudson.model.ParametersAction;
 import hudson.model.ParametersDefinitionProperty;
 import hudson.model.SimpleParameterDefinition;
 import hudson.model.StringParameterValue;
+import io.jenkins.plugins.dbt.agent.BuildContext;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +27,7 @@ final class Parameters {
         for (ParametersAction action : Util.filter(actions, ParametersAction.class)) {
             for (ParameterValue parameter : action.getParameters()) {
                 Object value = parameter.getValue();
-                if (!parameter.isSensitive() && (value instanceof String || value instanceof Boolean)) {
+                if (!BuildContext.isSecret(parameter) && (value instanceof String || value instanceof Boolean)) {
                     values.put(parameter.getName(), value.toString());
                 }
             }

@@ -76,20 +76,17 @@ record Baseline(
      */
     InvocationResult invoke(RunInvoker invoker, String task, Workspace workspace, Request request) throws IOException {
         Window own = request.window();
-        boolean borrows = origin != null && (Deferral.isComparedBy(request.command()) || !isScheduled());
+        boolean scheduled = Jobs.sync(context.build().getParent()).schedule() != null;
+        boolean borrows = origin != null && (!scheduled || Deferral.isComparedBy(request.command()));
+        boolean eventTime = request.eventTime() && !(borrows && scheduled);
         Window window = borrows
                 ? DbtService.engine().ledger().invocations().window(origin.id()).orElse(null)
                 : own;
-        Request deferring =
-                new Request(deferral.applyTo(request.command()), window, request.eventTime(), null, request.lane());
+        Request deferring = new Request(deferral.applyTo(request.command()), window, eventTime, null, request.lane());
         return invoker.invoke(task, borrows ? withSlotOf(origin, workspace, own) : workspace, deferring);
     }
 
-    private boolean isScheduled() {
-        return Jobs.sync(context.build().getParent()).schedule() != null;
-    }
-
-    /** A dbt that was only recorded got no vars, but had its run's slot in its environment. */
+    /** A dbt that was only recorded got no vars, but had the slot in its environment if its job is scheduled. */
     private Workspace withSlotOf(Invocation invocation, Workspace workspace, @CheckForNull Window own) {
         Ledger ledger = DbtService.engine().ledger();
         Map<String, String> env = new HashMap<>(workspace.env());
@@ -98,7 +95,10 @@ record Baseline(
         }
         ledger.invocations()
                 .window(invocation.id())
-                .or(() -> ledger.find().run(invocation.runId()).flatMap(Run::window))
+                .or(() -> ledger.find()
+                        .run(invocation.runId())
+                        .filter(run -> ledger.jobs().get(run.jobId()).schedule() != null)
+                        .flatMap(Run::window))
                 .ifPresent(window -> {
                     env.putAll(window.variables());
                     context.print(Messages.Baseline_Slot(window.end().toString()) + "\n");

@@ -1,9 +1,12 @@
 package io.jenkins.plugins.dbt.step;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import hudson.AbortException;
 import hudson.FilePath;
+import hudson.Util;
 import io.jenkins.plugins.dbt.agent.BuildContext;
 import io.jenkins.plugins.dbt.agent.DbtSetup;
+import io.jenkins.plugins.dbt.core.BadInputException;
 import io.jenkins.plugins.dbt.core.artifact.NodeResult;
 import io.jenkins.plugins.dbt.core.engine.Admission;
 import io.jenkins.plugins.dbt.core.engine.RunInvoker;
@@ -18,6 +21,7 @@ import io.jenkins.plugins.dbt.service.DbtSession;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
@@ -38,16 +42,26 @@ record Call(
 
     /** Runs the commands in order, up to the first that does not succeed. Interrupting the thread stops dbt. */
     Report run(Place place, long runId) throws IOException, InterruptedException {
-        setup.validate();
         BuildContext context = place.context();
         FilePath project = place.resolve(setup.projectDir());
-        if (junitXml != null) {
-            place.resolve(junitXml).delete();
+        Execution execution = new Execution(this, context, runId, place.taskSuffix(project), new ArrayList<>());
+        Checkout checkout;
+        InvocationResult last;
+        try {
+            setup.validate();
+            if (junitXml != null) {
+                place.resolve(junitXml).delete();
+            }
+            checkout = Checkout.verify(context, project, runId);
+            Admission.Claim claim = new Admission.Claim(runId, UUID.randomUUID().toString(), concurrencyGroup);
+            last = DbtSession.run(context, setupAt(place), claim, execution);
+        } catch (AbortException | BadInputException e) {
+            execution.giveUp(Status.FAILED, context.masker().mask(Util.fixNull(e.getMessage())));
+            throw e;
+        } catch (InterruptedException e) {
+            execution.giveUp(Status.STOPPED, null);
+            throw e;
         }
-        Checkout checkout = Checkout.verify(context, project, runId);
-        Execution execution = new Execution(this, context, runId, " in " + place.nameOf(project), new ArrayList<>());
-        Admission.Claim claim = new Admission.Claim(runId, UUID.randomUUID().toString(), concurrencyGroup);
-        InvocationResult last = DbtSession.run(context, setupAt(place), claim, execution);
         Report report = new Report(runId, last, execution.nodes());
         if (last.status() == Status.FAILED) {
             checkout.noteChanges();
@@ -81,11 +95,11 @@ record Call(
             Window window =
                     DbtService.engine().ledger().find().existing(runId).window().orElse(null);
             String deferTo = call.deferTo();
-            String place = workspace.masker().mask(where);
-            Baseline baseline = deferTo == null ? null : Baseline.fetch(deferTo, place, context, workspace, lane);
+            Baseline baseline = deferTo == null ? null : Baseline.fetch(deferTo, where, context, workspace, lane);
             InvocationResult result = InvocationResult.withoutDbt(Status.SUCCESS, null);
             for (DbtCommand command : call.commands()) {
-                String task = RunInvoker.display(command, workspace.masker()) + place;
+                String work = workOf(command);
+                String task = Repetitions.taskFor(context.build(), work);
                 Request request = new Request(command.expand(call.variables()), window, call.eventTime(), null, lane);
                 result = baseline == null
                         ? invoker.invoke(task, workspace, request)
@@ -96,8 +110,33 @@ record Call(
                 if (result.status() != Status.SUCCESS) {
                     break;
                 }
+                Repetitions.noteSuccess(context.build(), work);
             }
             return result;
+        }
+
+        /** Leaves a mark in the run, which would otherwise succeed if the Pipeline caught the failure. */
+        void giveUp(Status status, @CheckForNull String error) {
+            DbtCommand command = call.commands().get(0);
+            DbtService.engine()
+                    .recorder(runId, context.host(), context::print)
+                    .recordUnstarted(
+                            Repetitions.taskFor(context.build(), workOf(command)),
+                            RunInvoker.display(command, context.masker()),
+                            status,
+                            error);
+        }
+
+        /** One command is different work with other profiles, another dbt or another baseline. */
+        private String workOf(DbtCommand command) {
+            DbtSetup setup = call.setup();
+            // The workspace has another path on another agent.
+            String profiles = Util.fixNull(setup.profilesDir())
+                    .replace(context.workspace().getRemote(), "");
+            List<String> settings =
+                    Arrays.asList(profiles, setup.profilesCredentialsId(), setup.installation(), call.deferTo());
+            return RunInvoker.display(command, context.masker()) + " with "
+                    + context.masker().mask(settings.toString()) + where;
         }
     }
 }

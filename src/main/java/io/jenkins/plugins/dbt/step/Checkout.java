@@ -23,12 +23,23 @@ record Checkout(
      * @throws AbortException if the run is to repeat a commit, and the folder may hold other code
      */
     static Checkout verify(BuildContext context, FilePath folder, long runId) throws IOException, InterruptedException {
+        return verify(context, folder, runId, false);
+    }
+
+    /** For a dbt that has run already, so that the run shows the commit that it did use even if that is refused. */
+    static Checkout verifyAfterwards(BuildContext context, FilePath folder, long runId)
+            throws IOException, InterruptedException {
+        return verify(context, folder, runId, true);
+    }
+
+    private static Checkout verify(BuildContext context, FilePath folder, long runId, boolean hasRun)
+            throws IOException, InterruptedException {
         FilePath top = Place.contains(context.workspace(), folder) ? context.workspace() : folder;
         GitHead head = GitHead.of(folder, top).orElse(null);
         Ledger ledger = DbtService.engine().ledger();
         PinnedCommit pin = context.build().getAction(PinnedCommit.class);
         if (pin != null) {
-            ledger.runs().setCommit(runId, pin.commit());
+            ledger.runs().setCommit(runId, hasRun && head != null ? head.commit() : pin.commit());
             // Files that are unstashed have no commit of their own, and are taken for those of the build's checkout.
             if (head == null && !pin.isCheckedOut()) {
                 throw new AbortException(Messages.Checkout_Unknown(pin.commit(), folder.getRemote()));

@@ -56,12 +56,14 @@ record Place(BuildContext context, FilePath directory) {
         return path == null ? directory : directory.child(path);
     }
 
-    /** A name for the folder that is the same in the workspace of any agent. */
-    String nameOf(FilePath folder) {
-        String workspace = context.workspace().getRemote();
-        return contains(context.workspace(), folder)
-                ? "." + folder.getRemote().substring(workspace.length())
-                : folder.getRemote();
+    /** Ends the name of a task with its project, in a way that is the same in the workspace of any agent. */
+    String taskSuffix(FilePath project) {
+        String name = contains(context.workspace(), project)
+                ? "."
+                        + project.getRemote()
+                                .substring(context.workspace().getRemote().length())
+                : project.getRemote();
+        return " in " + context.masker().mask(name);
     }
 
     static boolean contains(FilePath outer, FilePath inner) {

@@ -16,8 +16,9 @@ import io.jenkins.plugins.dbt.service.DbtService;
 import io.jenkins.plugins.dbt.service.RunAction;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 
 /** The work of {@code dbtRecord}, as a Pipeline step, a build step and a post-build action. */
 final class Recording {
@@ -39,34 +40,38 @@ final class Recording {
 
     /** Tells whether it recorded failed nodes. */
     static boolean perform(String targetDir, Place place) throws IOException, InterruptedException {
-        return RunWork.at(place, runId -> record(place.context(), place.resolve(targetDir), runId));
+        return RunWork.at(place, runId -> record(place, place.resolve(targetDir), runId));
     }
 
-    private static boolean record(BuildContext context, FilePath target, long runId)
-            throws IOException, InterruptedException {
-        Checkout checkout = Checkout.verify(
-                context, Place.contains(context.workspace(), target) ? target : context.workspace(), runId);
-        Optional<Recorded> recorded = DbtService.engine()
+    private static boolean record(Place place, FilePath target, long runId) throws IOException, InterruptedException {
+        BuildContext context =
+                place.context().with(Map.of(), UsedSecrets.of(place.context().build()));
+        FilePath folder = Place.contains(context.workspace(), target) ? target : context.workspace();
+        Checkout checkout = Checkout.verifyAfterwards(context, folder, runId);
+        List<Recorded> added = DbtService.engine()
                 .recorder(runId, context.host(), context::print)
                 .record(
                         target.getRemote(),
                         startOnAgent(context),
-                        Workspace.allSecrets(context.env(), context.secrets()));
-        if (recorded.isEmpty()) {
+                        Workspace.allSecrets(context.env(), context.secrets()),
+                        place.taskSuffix(target.child("..")));
+        if (added.isEmpty()) {
             context.print(Messages.Recording_Known(target.getRemote()) + "\n");
-            return false;
         }
-        InvocationResult result = recorded.get().result();
-        String command = recorded.get().command();
-        context.print((result.built()
-                        ? Messages.Recording_Built(command, result.nodes().size(), RunAction.urlOf(runId))
-                        : Messages.Recording_NotBuilt(command, RunAction.urlOf(runId)))
-                + "\n");
-        if (result.status() == InvocationResult.Status.FAILED) {
-            context.print(result.error() + "\n");
+        added.forEach(recorded -> context.print(summary(recorded, RunAction.urlOf(runId)) + "\n"));
+        boolean failed = added.stream().anyMatch(one -> one.result().status() == InvocationResult.Status.FAILED);
+        if (failed) {
             checkout.noteChanges();
         }
-        return result.status() == InvocationResult.Status.FAILED;
+        return failed;
+    }
+
+    private static String summary(Recorded recorded, String url) {
+        InvocationResult result = recorded.result();
+        String line = result.built()
+                ? Messages.Recording_Built(recorded.command(), result.nodes().size(), url)
+                : Messages.Recording_NotBuilt(recorded.command(), url);
+        return result.error() == null ? line : line + "\n" + result.error();
     }
 
     /** When the build began by the clock that dates the files. A small difference is only an error of measurement. */

@@ -19,7 +19,10 @@ interface RunWork<T> {
             return work.perform(runId);
         } catch (BadInputException | AbortException e) {
             String message = place.context().masker().mask(Util.fixNull(e.getMessage()));
-            DbtService.engine().lifecycle().explainFailure(runId, message);
+            // A failed invocation has the better cause, as when dbtRecord finds no results after a parse error.
+            if (DbtService.engine().ledger().invocations().of(runId).failure().isEmpty()) {
+                DbtService.engine().lifecycle().explainFailure(runId, message);
+            }
             throw new AbortException(message);
         }
     }

@@ -45,9 +45,9 @@ class DbtRecordTest extends WithPipelines {
                   sh 'cp -r target green'
                   dbtRecord()
                   sh 'dbt build > /dev/null || true'
-                  dbtRecord()
-                  dbtRecord targetDir: 'target'
                 }
+                dbtRecord()
+                dbtRecord targetDir: 'target'
                 """);
 
         WorkflowRun build = build(Result.UNSTABLE, job);
@@ -74,6 +74,11 @@ class DbtRecordTest extends WithPipelines {
                 .contains("target/run_results.json was last written before this build began");
         assertThat(again(job, "dbtRecord targetDir: 'nowhere'", Result.FAILURE))
                 .contains("There is no run_results.json", "shell/nowhere");
+        String later = "sh 'mkdir both; cp target/run_results.json both'; dbtRecord targetDir: 'both'; "
+                + "sh 'cp green/sources.json both'; dbtRecord targetDir: 'both'; dbtRecord targetDir: 'nowhere'";
+        assertThat(again(job, later, Result.FAILURE)).contains("The model bad failed");
+        assertThat(column(run(job.getLastBuild()).get("invocations"), "command"))
+                .containsExactly("dbt build", "dbt source freshness");
         String cut = "sh 'mkdir cut; head -c 500 target/run_results.json > cut/run_results.json'; ";
         assertThat(again(job, cut + "dbtRecord targetDir: 'cut'", Result.FAILURE))
                 .contains("cut/run_results.json is cut off");

@@ -3,8 +3,13 @@ package io.jenkins.plugins.dbt.step;
 import static io.jenkins.plugins.dbt.testing.ApiClient.column;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.cloudbees.plugins.credentials.CredentialsParameterDefinition;
+import com.cloudbees.plugins.credentials.CredentialsParameterValue;
+import com.cloudbees.plugins.credentials.common.StandardCredentials;
 import com.fasterxml.jackson.databind.JsonNode;
 import hudson.ExtensionList;
+import hudson.model.ParametersAction;
+import hudson.model.ParametersDefinitionProperty;
 import hudson.model.Result;
 import hudson.tasks.junit.CaseResult;
 import hudson.tasks.junit.TestResultAction;
@@ -190,6 +195,36 @@ class DbtRunStepTest extends WithPipelines {
             assertThat(column(api.get(results).get("results"), "unique_id")).containsExactly("model.shop." + name);
         }
         assertThat(workspace("parallel").resolve("dbt@tmp")).doesNotExist();
+    }
+
+    @Test
+    void aRetryRunsARepeatedCallThatNeverStartedWithTheSameCredentialsParameter() throws Exception {
+        WorkflowJob job = inProject("twice", Map.of(), """
+                dbtRun '--version'
+                if (env.BUILD_NUMBER == '1') { error 'load' }
+                dbtRun '--version'
+                echo "with $params.LOGIN"
+                """);
+        job.addProperty(new ParametersDefinitionProperty(
+                new CredentialsParameterDefinition("LOGIN", "", "prod", StandardCredentials.class.getName(), false)));
+        ParametersAction staging = new ParametersAction(new CredentialsParameterValue("LOGIN", "staging", ""));
+        JsonNode failed = run(jenkins.assertBuildStatus(Result.FAILURE, job.scheduleBuild2(0, staging)));
+
+        long retry = api.act("retry", failed.get("id").asLong());
+
+        assertThat(column(api.finished(retry).get("invocations"), "status")).containsExactly("success");
+        assertThat(api.log(retry)).containsOnlyOnce("is not run again").contains("with staging");
+    }
+
+    @Test
+    void aCaughtRefusalFailsTheRunEvenIfTheCommandThenSucceedsWithOtherProfiles() throws Exception {
+        JsonNode run = run(build(Result.UNSTABLE, inProject("caught", Map.of(), """
+                warnError('eu') { dbtRun command: '--version', profilesCredentialsId: 'gone' }
+                dbtRun '--version'
+                """)));
+
+        assertThat(text(run, "status")).isEqualTo("failed");
+        assertThat(text(run, "error")).contains("The secret file \"gone\"");
     }
 
     @ParameterizedTest

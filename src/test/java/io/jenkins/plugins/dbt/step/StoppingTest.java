@@ -16,9 +16,8 @@ import io.jenkins.plugins.dbt.testing.Postgres;
 import java.io.Serial;
 import java.io.Serializable;
 import java.lang.reflect.Method;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jenkinsci.plugins.workflow.job.WorkflowJob;
 import org.jenkinsci.plugins.workflow.job.WorkflowRun;
@@ -49,11 +48,8 @@ class StoppingTest extends WithPipelines {
 
     @Test
     void cancelAndPeakMemoryWorkInAnotherPidNamespace() throws Exception {
-        ProcessBuilder probe = new ProcessBuilder(UNSHARE);
-        probe.command().add("true");
-        assumeTrue(
-                Files.isExecutable(Path.of("/usr/bin/unshare")) && probe.start().waitFor() == 0,
-                "This machine allows no PID namespaces");
+        Process probe = new ProcessBuilder("sh", "-c", String.join(" ", UNSHARE) + " true").start();
+        assumeTrue(probe.waitFor() == 0, "This machine allows no PID namespaces");
         WorkflowRun build = start(inProject("contained", sleeper(POSTGRES), """
                 inPidNamespace {
                   try {
@@ -89,8 +85,9 @@ class StoppingTest extends WithPipelines {
         // No fixed timeout is both short and sure to come after the query has begun.
         Method expire = TimeoutStepExecution.class.getDeclaredMethod("cancel");
         expire.setAccessible(true);
-        for (StepExecution step :
-                build.getExecution().getCurrentExecutions(false).get()) {
+        for (StepExecution step : Objects.requireNonNull(build.getExecution())
+                .getCurrentExecutions(false)
+                .get()) {
             if (step instanceof TimeoutStepExecution) {
                 expire.invoke(step);
             }
@@ -120,7 +117,8 @@ class StoppingTest extends WithPipelines {
             WorkflowRun limited = start(inProject("limited", Map.of(), "dbtRun '--version'"));
             jenkins.waitForMessage("at most 1 may go at once", limited);
             assertThat(api.get("runs/" + runId(limited)).get("invocations")).isEmpty();
-            assertThat(holder.getExecution().blocksRestart()).isTrue();
+            assertThat(Objects.requireNonNull(holder.getExecution()).blocksRestart())
+                    .isTrue();
 
             api.act("skip", runId(holder));
 

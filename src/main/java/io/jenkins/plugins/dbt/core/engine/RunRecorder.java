@@ -1,7 +1,6 @@
 package io.jenkins.plugins.dbt.core.engine;
 
-import io.jenkins.plugins.dbt.core.artifact.NodeResult;
-import io.jenkins.plugins.dbt.core.artifact.Outcome;
+import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.invocation.Host;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
 import io.jenkins.plugins.dbt.core.invocation.Observer;
@@ -14,13 +13,12 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
 /** Makes an invocation of a run from the artifacts of a dbt that something else ran. */
 public final class RunRecorder {
@@ -54,70 +52,46 @@ public final class RunRecorder {
     /**
      * Takes the arguments of {@link Recorder#record}.
      *
-     * @return empty if the run has this invocation already
+     * @param where ends the name of each task, and tells the project
+     * @return the invocations that the run did not have yet
      */
-    public Optional<Recorded> record(String targetDir, Instant notBefore, List<String> secrets)
+    public List<Recorded> record(String targetDir, Instant notBefore, List<String> secrets, String where)
             throws IOException, InterruptedException {
         Inbox inbox = new Inbox(console, new HashMap<>());
-        Recorded recorded = withoutKnownSources(Recorder.record(host, targetDir, notBefore, secrets, inbox));
-        Optional<Invocation> invocation = ledger.transaction(() -> open(recorded));
-        if (invocation.isEmpty()) {
-            return Optional.empty();
-        }
-        InvocationRecorder recorder = new InvocationRecorder(ledger, clock, invocation.get(), console);
-        for (Map.Entry<String, ByteArrayOutputStream> artifact :
-                inbox.artifacts().entrySet()) {
-            try (OutputStream out = recorder.artifact(artifact.getKey())) {
-                artifact.getValue().writeTo(out);
+        List<Recorded> added = new ArrayList<>();
+        for (Recorded recorded : Recorder.record(host, targetDir, notBefore, secrets, inbox)) {
+            Optional<Invocation> invocation = ledger.transaction(() -> open(recorded, where));
+            if (invocation.isPresent()) {
+                InvocationRecorder recorder = new InvocationRecorder(ledger, clock, invocation.get(), console);
+                for (String name : recorded.result().artifacts()) {
+                    try (OutputStream out = recorder.artifact(name)) {
+                        inbox.artifacts().get(name).writeTo(out);
+                    }
+                }
+                recorder.close(recorded.result());
+                added.add(recorded);
             }
         }
-        recorder.close(recorded.result());
-        return Optional.of(recorded);
+        return added;
     }
 
-    private Optional<Invocation> open(Recorded recorded) {
+    /** Adds an attempt at a task that ended before dbt could start, so that the run fails unless a later one succeeds. */
+    public void recordUnstarted(
+            String task, String command, InvocationResult.Status status, @CheckForNull String error) {
+        ledger.change(() ->
+                InvocationRecorder.abandon(ledger, ledger.invocations().open(runId, task, command), status, error));
+    }
+
+    private Optional<Invocation> open(Recorded recorded, String where) {
         String dbtId = recorded.dbtInvocationId();
         if (ledger.invocations().hasDbtInvocation(runId, dbtId)) {
             return Optional.empty();
         }
         // Artifacts tell too little of a command to take it for a second attempt, which would hide the first's failure.
-        Invocation invocation = ledger.invocations().open(runId, "recorded " + dbtId, recorded.command());
+        Invocation invocation = ledger.invocations().open(runId, "recorded " + dbtId + where, recorded.command());
         ledger.invocations().setDbtInvocationId(invocation.id(), dbtId);
         ledger.invocations().setStarted(invocation.id(), recorded.startedAt());
         ledger.invocations().setFinished(invocation.id(), recorded.finishedAt());
         return Optional.of(invocation);
-    }
-
-    /** A sources.json stays in the target folder, and so is read again beside the results of each later command. */
-    private Recorded withoutKnownSources(Recorded recorded) {
-        InvocationResult whole = recorded.result();
-        if (whole.nodes().stream().map(RunRecorder::isSource).distinct().count() < 2) {
-            return recorded;
-        }
-        Set<NodeResult> known = ledger.invocations().of(runId).all().stream()
-                .flatMap(invocation -> ledger.invocations().nodes(invocation.id()).stream())
-                .filter(RunRecorder::isSource)
-                .collect(Collectors.toSet());
-        List<NodeResult> nodes =
-                whole.nodes().stream().filter(node -> !known.contains(node)).toList();
-        boolean failed = nodes.stream().anyMatch(node -> node.outcome() == Outcome.ERROR);
-        InvocationResult rest = new InvocationResult(
-                failed ? InvocationResult.Status.FAILED : InvocationResult.Status.SUCCESS,
-                whole.exitCode(),
-                failed ? whole.error() : null,
-                nodes,
-                whole.built(),
-                whole.dbtVersion(),
-                whole.peakMemoryBytes(),
-                whole.memory(),
-                whole.graphHash(),
-                whole.graph(),
-                whole.artifacts());
-        return new Recorded(
-                recorded.dbtInvocationId(), recorded.command(), recorded.startedAt(), recorded.finishedAt(), rest);
-    }
-
-    private static boolean isSource(NodeResult node) {
-        return node.type().equals("source");
     }
 }

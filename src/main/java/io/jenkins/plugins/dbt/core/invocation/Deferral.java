@@ -51,12 +51,11 @@ public record Deferral(String folder, String way, boolean masked) implements Ser
         }
     }
 
-    /** Whether what the command selects may depend on the manifest. */
+    /** Whether the command's own criteria compare with the manifest. Those of a named selector are not known here. */
     public static boolean isComparedBy(DbtCommand command) {
-        return command.has(Flags.SELECTOR)
-                || Flags.LISTS.stream()
-                        .flatMap(flag -> command.values(flag).stream())
-                        .anyMatch(criteria -> criteria.contains("state:"));
+        return Flags.LISTS.stream()
+                .flatMap(flag -> command.values(flag).stream())
+                .anyMatch(criteria -> criteria.contains("state:"));
     }
 
     /** The command with this as its state. It defers unless it says {@code --no-defer}. */

@@ -15,8 +15,11 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Records an invocation that something else made, from the artifacts that it left. */
@@ -30,9 +33,10 @@ public final class Recorder {
      *
      * @param notBefore a file that was last written before this is a leftover: it is passed over if there are newer
      *     results, and refused if not
+     * @return an invocation for each that left results, oldest first; or else the one that left the manifest
      * @throws BadInputException if there is nothing to record, or a file is cut off or foreign
      */
-    public static Recorded record(
+    public static List<Recorded> record(
             Host host, String targetDir, Instant notBefore, List<String> secrets, Observer observer)
             throws IOException, InterruptedException {
         Harvest harvest = host.call(new Read(targetDir, notBefore, List.copyOf(secrets)));
@@ -44,23 +48,32 @@ public final class Recorder {
                 }
             }
             Graph graph = harvest.hasNewGraph(observer) ? host.call(harvest.readGraph(List.copyOf(secrets))) : null;
-            return describe(harvest, graph);
+            Collection<List<Results>> byInvocation = harvest.results().stream()
+                    .collect(Collectors.groupingBy(
+                            file -> String.valueOf(file.metadata().invocationId())))
+                    .values();
+            return (byInvocation.isEmpty() ? Stream.of(List.<Results>of()) : byInvocation.stream())
+                    .map(results -> describe(harvest, results, graph))
+                    .sorted(Comparator.comparing(Recorded::startedAt))
+                    .toList();
         } finally {
             host.call(new Delete(harvest.copies()));
         }
     }
 
-    private static Recorded describe(Harvest harvest, @CheckForNull Graph graph) {
-        List<Results> built =
-                harvest.results().stream().filter(Recorder::isBuilt).toList();
-        // Freshness results are not to be mixed with the green nodes of a later docs generate.
-        List<Results> results = built.isEmpty() ? harvest.results() : built;
+    private static Recorded describe(Harvest harvest, List<Results> results, @CheckForNull Graph graph) {
+        // The results were read, and so are kept, before the manifest.
+        List<String> artifacts = new ArrayList<>(harvest.artifactNames());
+        harvest.results().stream()
+                .filter(file -> !results.contains(file))
+                .forEach(file -> artifacts.remove(
+                        harvest.artifactNames().get(harvest.results().indexOf(file))));
         Optional<Results> main = results.stream().findFirst();
         Metadata metadata = main.map(Results::metadata).or(harvest::metadata).orElseThrow();
         String id = metadata.invocationId();
         Instant written = metadata.generatedAt();
         if (id == null || written == null) {
-            throw new BadInputException("The " + harvest.artifactNames().get(0) + " in " + harvest.target()
+            throw new BadInputException("The " + artifacts.get(0) + " in " + harvest.target()
                     + " does not say which invocation wrote it and when. Record the file as dbt wrote it.");
         }
         List<NodeResult> nodes =
@@ -71,13 +84,13 @@ public final class Recorder {
                 null,
                 error.orElse(null),
                 nodes.stream().map(NodeResult::abandoned).toList(),
-                !built.isEmpty(),
+                results.stream().anyMatch(Recorder::isBuilt),
                 metadata.dbtVersion(),
                 null,
                 MemoryProfile.EMPTY,
                 harvest.graphHash(),
                 graph,
-                harvest.artifactNames());
+                artifacts);
         String command = main.map(file -> file.subcommand() + " " + ShellWords.join(file.selection()))
                 .orElse("parse");
         return new Recorded(

@@ -58,8 +58,9 @@ class PublicArtifactsTest {
     }
 
     private static Map<String, String> figures(Path target) throws IOException, InterruptedException {
-        Recorded recorded =
-                Recorder.record(new LocalHost(), target.toString(), Instant.EPOCH, List.of("a secret"), new Witness());
+        Recorded recorded = Recorder.record(
+                        new LocalHost(), target.toString(), Instant.EPOCH, List.of("a secret"), new Witness())
+                .get(0);
         InvocationResult result = recorded.result();
         assertThat(recorded.startedAt()).isBeforeOrEqualTo(recorded.finishedAt());
         assertThat(Totals.of(result.nodes()).unknown()).isZero();

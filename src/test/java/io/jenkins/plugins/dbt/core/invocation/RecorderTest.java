@@ -29,19 +29,23 @@ class RecorderTest {
     void recordsABuildAndItsFreshnessCheckWithSecretsMasked() throws Exception {
         ArtifactSets.unpack(target, "build", "freshness");
 
-        Recorded recorded = record();
+        Recorded recorded = record("dbt build");
+        Recorded freshness = record("dbt source freshness");
 
         assertThat(recorded.command()).isEqualTo("dbt build --exclude tag:slow");
         assertThat(recorded.startedAt()).isBefore(recorded.finishedAt());
         assertThat(recorded.result().status()).isEqualTo(Status.FAILED);
-        assertThat(recorded.result().error()).contains("The model broken failed", "\"****\"", "The source raw.stale");
-        assertThat(recorded.result().nodes()).hasSize(10);
+        assertThat(recorded.result().error()).contains("The model broken failed", "\"****\"");
+        assertThat(freshness.result().error()).contains("The source raw.stale");
+        assertThat(freshness.result().artifacts()).containsExactly("sources.json", "manifest.json");
+        assertThat(recorded.result().nodes().size() + freshness.result().nodes().size())
+                .isEqualTo(10);
         assertThat(recorded.result().built()).isTrue();
         assertThat(recorded.result().graph()).isNotNull();
         assertThat(seen.artifactText("run_results.json")).contains(recorded.dbtInvocationId());
         assertThat(recorded + seen.artifactText("run_results.json") + seen.artifactText("manifest.json"))
                 .doesNotContain("nope");
-        assertThat(record().dbtInvocationId()).isEqualTo(recorded.dbtInvocationId());
+        assertThat(record("dbt build").dbtInvocationId()).isEqualTo(recorded.dbtInvocationId());
     }
 
     @Test
@@ -51,7 +55,9 @@ class RecorderTest {
         assertThat(record().command()).isEqualTo("dbt docs generate --select orders");
 
         ArtifactSets.unpack(target, "freshness");
-        assertThat(record().result().nodes()).extracting(NodeResult::type).containsOnly("source");
+        assertThat(record("dbt source freshness").result().nodes())
+                .extracting(NodeResult::type)
+                .containsOnly("source");
     }
 
     @Test
@@ -83,6 +89,19 @@ class RecorderTest {
     }
 
     private Recorded record() throws IOException, InterruptedException {
+        List<Recorded> all = recordAll();
+        assertThat(all).hasSize(1);
+        return all.get(0);
+    }
+
+    private Recorded record(String command) throws IOException, InterruptedException {
+        return recordAll().stream()
+                .filter(one -> one.command().startsWith(command))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private List<Recorded> recordAll() throws IOException, InterruptedException {
         return Recorder.record(new LocalHost(), target.toString(), BUILD_START, List.of("nope"), seen);
     }
 }
