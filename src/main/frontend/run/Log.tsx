@@ -1,4 +1,4 @@
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Card } from "../common/Card";
 import { Button } from "../common/controls/Button";
 import { t } from "../common/messages";
@@ -13,26 +13,32 @@ import { useLog } from "./useLog";
 /** Zoomed pages scroll by fractions of a pixel. */
 const AT_END_PIXELS = 4;
 
-/** Opens at the node that the address names, or else at the end. */
-export function Log({ run }: { run: RunDetail }) {
-  const [node, setNode] = useState(() => new URLSearchParams(location.search).get("log"));
-  return <LogCard key={node} run={run} node={node} onLeaveNode={() => setNode(null)} />;
+interface Props {
+  run: RunDetail;
+  /** Whether what stands above the log has been drawn, so that the page can be scrolled to it. */
+  settled: boolean;
 }
 
-function LogCard({ run, node, onLeaveNode }: { run: RunDetail; node: string | null; onLeaveNode: () => void }) {
+/** Opens at the node that the address names, or else at the end. */
+export function Log(props: Props) {
+  const [node, setNode] = useState(() => new URLSearchParams(location.search).get("log"));
+  return <LogCard key={node} {...props} node={node} onLeaveNode={() => setNode(null)} />;
+}
+
+function LogCard({ run, settled, node, onLeaveNode }: Props & { node: string | null; onLeaveNode: () => void }) {
   const { text, available, done, line, partial, problem } = useLog(run.id, isFinished(run), node);
   const scroller = useRef<HTMLElement>(null);
   const lastTop = useRef(0);
   const [following, setFollowing] = useState(node === null);
 
-  useLayoutEffect(() => {
-    if (node !== null && available) {
+  useEffect(() => {
+    if (node !== null && available && settled) {
       const mark = scroller.current?.querySelector("[aria-current]");
       (mark ?? scroller.current)?.scrollIntoView({ block: "center" });
       scroller.current?.focus({ preventScroll: true });
       setFollowing(!mark);
     }
-  }, [available]);
+  }, [available, settled]);
 
   useLayoutEffect(() => {
     const element = scroller.current;

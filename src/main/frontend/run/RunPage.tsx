@@ -58,11 +58,11 @@ export function RunPage({ id }: { id: number }) {
         </div>
         <div class="dbt-run__main">
           <NodeTable run={run} nodes={nodes} problem={results.problem} onOpen={open} />
-          <Log run={run} />
+          <Log run={run} settled={nodes !== undefined || results.problem !== undefined} />
           {nodes && <NodeTimeline run={run} nodes={nodes} onOpen={open} />}
         </div>
       </div>
-      {run.startedAt !== null && <Lineage scope={{ run: id }} />}
+      {nodes && run.startedAt !== null && <Lineage scope={{ run: id }} />}
       {opened && <NodeDialog node={opened} invocations={run.invocations} onClose={() => setOpenKey(null)} />}
       <StaleNotice problem={problem} />
     </>

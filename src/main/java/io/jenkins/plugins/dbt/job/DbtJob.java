@@ -73,6 +73,7 @@ public final class DbtJob extends Project<DbtJob, DbtBuild> implements TopLevelI
         save();
     }
 
+    @Override
     public boolean hasOwnConnection() {
         return !getConnection().getUrl().isEmpty();
     }

@@ -71,6 +71,11 @@ public final class Jobs {
                 .ledger()
                 .transformations()
                 .place(entry.id(), Projects.around(job).orElse(null), outputs);
+        DbtService.engine()
+                .ledger()
+                .transformations()
+                .setOwnConnection(
+                        entry.id(), planned.map(PlannedJob::hasOwnConnection).orElse(true));
         return entry;
     }
 

@@ -16,4 +16,7 @@ public interface PlannedJob {
     List<String> outputModels();
 
     Optional<String> concurrencyGroup();
+
+    /** False if it uses that of the dbt project around it. */
+    boolean hasOwnConnection();
 }

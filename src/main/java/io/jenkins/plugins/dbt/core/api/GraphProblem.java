@@ -6,6 +6,9 @@ import io.jenkins.plugins.dbt.core.run.JobEntry;
 import io.jenkins.plugins.dbt.core.run.ProjectEntry;
 import io.jenkins.plugins.dbt.core.run.Run;
 import io.jenkins.plugins.dbt.core.run.RunStatus;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -31,16 +34,19 @@ record GraphProblem(
                             && Subject.graphOf(call, it).isEmpty())
                     .map(GraphProblem::unreadable);
         }
-        if (job == null) {
-            return ofTest(subject.project());
-        }
         Optional<Run> newer = call.ledger()
                 .lineage()
-                .lastAttempt(job.id())
-                .filter(last ->
-                        origin.map(Origin::run).filter(id -> id == last.id()).isEmpty());
+                .lastAttempt(job == null ? subject.jobIds() : List.of(job.id()))
+                .filter(last -> origin.map(it -> isNewer(last, it)).orElse(true));
+        boolean fromTest = job == null || origin.map(Origin::run).isEmpty();
         return newer.flatMap(last -> ofNewerRun(call, last, origin))
-                .or(() -> origin.map(Origin::run).isEmpty() ? ofTest(subject.project()) : Optional.empty());
+                .or(() -> fromTest ? ofTest(call, subject.project()) : Optional.empty());
+    }
+
+    private static boolean isNewer(Run run, Origin origin) {
+        Instant slot = run.slot();
+        Instant at = origin.at();
+        return !Objects.equals(origin.run(), run.id()) && (at == null || slot != null && !slot.isBefore(at));
     }
 
     private static Optional<GraphProblem> ofNewerRun(Call call, Run run, Optional<Origin> origin) {
@@ -48,7 +54,7 @@ record GraphProblem(
         if (hash.isEmpty()) {
             return Optional.of(unreadable(run));
         }
-        String message = "Run #%d failed on a changed project. This is the graph of the last success.";
+        String message = "Run #%d failed on a changed project. This graph is from before the change.";
         return run.status() == RunStatus.FAILED && !hash.equals(origin.map(Origin::hash))
                 ? Optional.of(new GraphProblem(message.formatted(run.id()), null, run.id()))
                 : Optional.empty();
@@ -61,10 +67,13 @@ record GraphProblem(
                 run.id());
     }
 
-    private static Optional<GraphProblem> ofTest(@CheckForNull ProjectEntry project) {
+    /** What a test found is for those who may run one. */
+    private static Optional<GraphProblem> ofTest(Call call, @CheckForNull ProjectEntry project) {
         return Optional.ofNullable(project)
-                .map(ProjectEntry::graphProblem)
-                .map(cause ->
-                        new GraphProblem("The last Save & Test left no manifest that could be read.", cause, null));
+                .filter(it -> it.graphProblem() != null)
+                .map(it -> new GraphProblem(
+                        "The last Save & Test left no manifest that could be read.",
+                        call.lacks(Viewer.Right.CONFIGURE, it).isEmpty() ? it.graphProblem() : null,
+                        null));
     }
 }

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  *
  * @param job null for a project
  * @param run null for a project or a job
- * @param jobs whose results count: the job itself, and those of the project that the viewer may read
+ * @param jobs whose results count: the job itself, and those on the same connection that the viewer may read
  * @param origin null while there is no graph
  */
 record Subject(
@@ -55,14 +55,17 @@ record Subject(
     }
 
     static Subject ofProject(Call call, ProjectEntry project) {
-        List<JobEntry> jobs = call.jobsOf(project);
+        List<JobEntry> jobs = call.engine().lineages().connected(project, call.jobsOf(project));
         Origin origin = call.engine().lineages().ofProject(project, jobs).orElse(null);
         return new Subject(call, project, null, null, jobs, origin);
     }
 
     private static Subject ofJob(Call call, JobEntry job) {
         ProjectEntry project = call.projectOf(job).orElse(null);
-        Stream<JobEntry> others = project == null ? Stream.of() : call.jobsOf(project).stream();
+        Stream<JobEntry> others =
+                project == null || call.ledger().transformations().hasOwnConnection(job.id())
+                        ? Stream.of()
+                        : call.engine().lineages().connected(project, call.jobsOf(project)).stream();
         List<JobEntry> jobs = Stream.concat(Stream.of(job), others.filter(other -> other.id() != job.id()))
                 .toList();
         return new Subject(

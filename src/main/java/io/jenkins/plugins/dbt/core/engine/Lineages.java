@@ -13,10 +13,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Says which graph stands for a job or a project, and keeps those that are being looked at unpacked. */
 public final class Lineages {
+    private static final int MOST_JOBS_READ = 10;
+
     private final Ledger ledger;
 
     /** A flow of 5,000 models takes about 10 MB. */
@@ -59,23 +62,38 @@ public final class Lineages {
                         () -> new Flow(ledger.graphs().find(hash).orElseThrow(), connectors)));
     }
 
-    /** The job's last success, else its latest run, else its project's Save &amp; Test. */
+    /** The job's last success, else its latest run, else the Save &amp; Test of the project whose connection it uses. */
     public Optional<Origin> ofJob(JobEntry job, @CheckForNull ProjectEntry project) {
         return ledger.lineage()
                 .lastSuccess(job.id())
                 .or(() -> ledger.lineage().latest(job.id()))
                 .map(Origin::of)
-                .or(() -> Optional.ofNullable(project).flatMap(Lineages::tested));
+                .or(() -> Optional.ofNullable(project)
+                        .filter(it -> !ledger.transformations().hasOwnConnection(job.id()))
+                        .flatMap(Lineages::tested));
+    }
+
+    /** Those of a project's jobs that use its connection. The others say nothing about its graph or its warehouse. */
+    public List<JobEntry> connected(ProjectEntry project, List<JobEntry> jobs) {
+        Set<Long> apart = Set.copyOf(ledger.transformations().withOwnConnection(project.id()));
+        return jobs.stream().filter(job -> !apart.contains(job.id())).toList();
     }
 
     /** The newest of the project's Save &amp; Test and the last successes of these jobs, else a latest run. */
     public Optional<Origin> ofProject(ProjectEntry project, List<JobEntry> jobs) {
+        List<JobEntry> connected = connected(project, jobs);
         Comparator<Origin> byTime = Comparator.comparing(Origin::at, Comparator.nullsFirst(Comparator.naturalOrder()));
-        Stream<RunGraph> successes = jobs.stream().flatMap(job -> ledger.lineage().lastSuccess(job.id()).stream());
+        Stream<RunGraph> successes =
+                ledger
+                        .lineage()
+                        .lastToSucceed(connected.stream().map(JobEntry::id).toList(), MOST_JOBS_READ)
+                        .stream()
+                        .flatMap(job -> ledger.lineage().lastSuccess(job).stream());
         return Stream.concat(tested(project).stream(), successes.map(Origin::of))
                 .max(byTime)
-                .or(() ->
-                        jobs.stream().flatMap(job -> ofJob(job, null).stream()).max(byTime));
+                .or(() -> connected.stream()
+                        .flatMap(job -> ofJob(job, null).stream())
+                        .max(byTime));
     }
 
     private static Optional<Origin> tested(ProjectEntry project) {

@@ -28,8 +28,9 @@ public final class LatestTable {
     /** A result for an older slot than the one that is stored changes nothing. */
     void record(Run run, List<NodeResult> results, Instant end) {
         revision.incrementAndGet();
-        boolean revisits = run.trigger().isMakingUp() && run.trigger() != RunTrigger.CATCH_UP;
-        Instant asOf = revisits && run.slot() != null ? run.slot() : end;
+        Instant slot = run.slot();
+        boolean past = slot != null && (run.trigger() == RunTrigger.BACKFILL || hasAfter(run.jobId(), slot));
+        Instant asOf = past ? slot : end;
         for (NodeResult node : results) {
             database.update(
                     """

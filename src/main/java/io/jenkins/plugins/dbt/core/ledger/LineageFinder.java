@@ -15,6 +15,8 @@ public final class LineageFinder {
     /** Enough to look past a long outage, or a pause in which every slot left a skipped run. */
     private static final int MOST_RUNS_SEARCHED = 2_000;
 
+    private static final String SUCCESS = "slot IS NOT NULL AND status = 'success'";
+
     private final Database database;
 
     /** A run, and the graph of its last invocation that left one. */
@@ -24,12 +26,17 @@ public final class LineageFinder {
         this.database = database;
     }
 
-    /** Of the job's last success. */
+    /** Of the job's last success, or if that left none, of the one before it that did. */
     public Optional<RunGraph> lastSuccess(long jobId) {
         // Asking first whether there is a success spares a walk through a history that has none.
         return new RunFinder(database).recentSuccesses(jobId, 1).isEmpty()
                 ? Optional.empty()
-                : graph("slot IS NOT NULL AND status = 'success'", jobId, 1);
+                : graph(SUCCESS, jobId, 1).or(() -> graph(SUCCESS, jobId, MOST_RUNS_SEARCHED));
+    }
+
+    /** Those of these jobs whose last successes have the latest slots. */
+    public List<Long> lastToSucceed(Collection<Long> jobIds, int most) {
+        return newest(SUCCESS, jobIds, most).stream().map(Run::jobId).toList();
     }
 
     /** Of the job's finished run with the latest slot that has one, and failing that of its latest manual run. */
@@ -51,13 +58,21 @@ public final class LineageFinder {
         return new RunGraph(row.number("id"), row.instantOrNull("slot"), row.text("graph_hash"));
     }
 
-    /** The job's run with the latest slot that started dbt and was not stopped. */
-    public Optional<Run> lastAttempt(long jobId) {
-        return database.first("""
-                SELECT * FROM (SELECT * FROM runs INDEXED BY runs_of_slot WHERE job_id = ? AND slot IS NOT NULL
-                    ORDER BY slot DESC, id DESC LIMIT ?)
-                WHERE status IN ('success', 'failed') AND dbt_ms IS NOT NULL LIMIT 1
-                """, RunFinder::read, jobId, MOST_RUNS_SEARCHED);
+    /** Among these jobs, the run with the latest slot that started dbt and was not stopped. */
+    public Optional<Run> lastAttempt(Collection<Long> jobIds) {
+        return newest("status IN ('success', 'failed') AND dbt_ms IS NOT NULL", jobIds, 1).stream()
+                .findFirst();
+    }
+
+    /** At most one run of each job, from the latest slot. One statement does it, as a project may have 1,000 jobs. */
+    private List<Run> newest(String condition, Collection<Long> jobIds, int most) {
+        return database.list("""
+                SELECT runs.* FROM json_each(?) job CROSS JOIN runs ON runs.id = (
+                    SELECT id FROM (SELECT id, slot, status, dbt_ms FROM runs INDEXED BY runs_of_slot
+                        WHERE job_id = job.value AND slot IS NOT NULL ORDER BY slot DESC, id DESC LIMIT ?)
+                    WHERE %s LIMIT 1)
+                ORDER BY slot DESC, runs.id DESC LIMIT ?
+                """.replace("%s", condition), RunFinder::read, jobIds, MOST_RUNS_SEARCHED, most);
     }
 
     /** The runs of these jobs that ended last and can have results, from the newest. */

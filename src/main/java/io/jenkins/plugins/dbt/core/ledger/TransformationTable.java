@@ -62,6 +62,26 @@ public final class TransformationTable {
                 """, stamp.at(), stamp.by(), configuration, jobId);
     }
 
+    /** Writes nothing if the ledger has it so already. The job must have been {@linkplain #place placed}. */
+    public void setOwnConnection(long jobId, boolean own) {
+        database.update(
+                "UPDATE transformations SET own_connection = ?1 WHERE job_id = ?2 AND own_connection <> ?1",
+                own,
+                jobId);
+    }
+
+    public boolean hasOwnConnection(long jobId) {
+        return database.number("SELECT own_connection FROM transformations WHERE job_id = ?", jobId) == 1;
+    }
+
+    /** The jobs in a project that may work on other code and another warehouse than the project's. */
+    public List<Long> withOwnConnection(long projectId) {
+        return database.list(
+                "SELECT job_id FROM transformations WHERE project_id = ? AND own_connection",
+                Row::firstNumber,
+                projectId);
+    }
+
     private static Transformation read(Row row) throws SQLException {
         return new Transformation(
                 row.numberOrNull("project_id"),

@@ -20,6 +20,8 @@ CREATE TABLE projects (
 CREATE TABLE transformations (
     job_id INTEGER PRIMARY KEY REFERENCES jobs,
     project_id INTEGER REFERENCES projects ON DELETE SET NULL,
+    -- Whether the job gets its dbt project from elsewhere than the project's connection, as any Pipeline does.
+    own_connection INTEGER NOT NULL DEFAULT 0,
     -- The ids of the output models, as JSON.
     outputs TEXT NOT NULL DEFAULT '[]',
     created_at INTEGER,
@@ -39,7 +41,7 @@ CREATE TABLE latest_nodes (
     run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
     -- The latest slot for which the job reported the node. A manual run leaves it as it is.
     slot INTEGER,
-    -- Says which job's result is the latest: when it came, or its slot for a rerun, retry or backfill.
+    -- Says which job's result is the latest: when it came, or its slot if the run went back to an older one.
     as_of INTEGER NOT NULL,
     status TEXT NOT NULL,
     started_at INTEGER,

@@ -75,7 +75,7 @@ class LineageApiTest extends WithApi {
                 .map(words -> new NodeResult(
                         id(words[0]), words[1], null, Long.valueOf(words[2]), 7L, null, null, null, null))
                 .toArray(NodeResult[]::new);
-        boolean failed = graph == null || Totals.of(List.of(nodes)).error() > 0;
+        boolean failed = nodes.length == 0 || Totals.of(List.of(nodes)).error() > 0;
         rig().invoke(
                         run,
                         "build",
@@ -174,6 +174,45 @@ class LineageApiTest extends WithApi {
     }
 
     @Test
+    void showsAModelAsRepairedWhicheverJobRepairedIt() throws IOException {
+        long first = runNow(job("a", "orders"), OLD, "stg error");
+        runNow(job("b", "support"), OLD, "stg error");
+
+        engine().starter().retry(List.of(first), "me");
+        finish(rig().start(), OLD, "stg success");
+
+        assertThat(models("job=b")).isEqualTo("{stg=success, support=-}");
+    }
+
+    @Test
+    void keepsAJobWithItsOwnConnectionApartFromTheProject() throws IOException {
+        long other = job("other");
+        ledger().transformations().setOwnConnection(other, true);
+        assertThat(get("lineage?job=other").get("graph").isNull()).isTrue();
+
+        runNow(job("a", "orders"), OLD, "orders success");
+        runNow(other, NEW, "added success", "stg success");
+
+        assertThat(models("project=shop")).isEqualTo("{orders=success, stg=-, support=-}");
+        assertThat(models("job=other")).isEqualTo("{added=success, orders=-, stg=success}");
+    }
+
+    @Test
+    void looksPastASuccessThatLeftNoGraph() throws IOException {
+        long job = job("a", "orders");
+        long good = runNow(job, NEW, "orders success");
+        runNow(job, OLD, "orders error");
+
+        long blind = runNow(job, null, "orders success");
+
+        assertThat(rig().run(blind).status().word()).isEqualTo("success");
+        for (String subject : List.of("job=a", "project=shop")) {
+            assertThat(get("lineage?" + subject).at("/graph/run").asLong()).isEqualTo(good);
+            assertThat(get("lineage?" + subject).at("/problem/run").asLong()).isEqualTo(blind);
+        }
+    }
+
+    @Test
     void showsARunLiveOnItsJobsGraph() throws IOException {
         long job = job("a", "orders");
         runNow(job, OLD, "stg success", "orders success");
@@ -190,12 +229,16 @@ class LineageApiTest extends WithApi {
         long job = job("a", "orders");
         ledger().projects().setGraphProblem(project().id(), "It is cut off.");
         assertThat(get("lineage?project=shop").at("/problem/cause").asText()).isEqualTo("It is cut off.");
+        allow("shop", Viewer.Right.READ);
+        assertThat(get("lineage?project=shop").toString())
+                .contains("Save & Test left no")
+                .doesNotContain("cut off");
         long good = runNow(job, OLD, "orders success");
         assertThat(get("lineage?job=a").get("problem").isNull()).isTrue();
 
         long broken = runNow(job, null);
 
-        for (String subject : List.of("job=a", "run=" + broken)) {
+        for (String subject : List.of("project=shop", "job=a", "run=" + broken)) {
             JsonNode answer = get("lineage?" + subject);
             assertThat(answer.at("/graph/run").asLong()).isEqualTo(good);
             assertThat(answer.at("/problem/message").asText()).contains("#" + broken + " left no manifest");
