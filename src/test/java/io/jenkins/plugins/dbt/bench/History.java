@@ -42,26 +42,34 @@ final class History {
             ledger.change(() -> numbers.forEach(number -> addRun(
                     jobs.get(number % jobs.size()),
                     first.plus(step.multipliedBy(number)),
-                    1,
+                    List.of(nodeId(0)),
                     random.nextInt(20) == 0)));
         }
     }
 
     /** Adds a successful run of a project with this many models, and gives its id. */
     long addLargeRun(int nodes) {
+        Graph graph = new Graph(IntStream.range(0, nodes)
+                .mapToObj(node -> new Graph.Node(
+                        nodeId(node),
+                        "m" + node,
+                        "model",
+                        "shop.main.m" + node,
+                        "table",
+                        node < THREADS
+                                ? List.of()
+                                : List.of(nodeId(node - THREADS), nodeId(random.nextInt(node - THREADS + 1)))))
+                .toList());
+        return addRunOf(
+                graph,
+                IntStream.range(0, nodes).mapToObj(History::nodeId).toList(),
+                Instant.now().minusSeconds(3600));
+    }
+
+    /** Adds a successful run of the first job, which built these nodes of a graph, and gives its id. */
+    long addRunOf(Graph graph, List<String> built, Instant slot) {
         return ledger.transaction(() -> {
-            long id = addRun(jobs.get(0), Instant.now().minusSeconds(3600), nodes, false);
-            Graph graph = new Graph(IntStream.range(0, nodes)
-                    .mapToObj(node -> new Graph.Node(
-                            nodeId(node),
-                            "m" + node,
-                            "model",
-                            "shop.main.m" + node,
-                            "table",
-                            node < THREADS
-                                    ? List.of()
-                                    : List.of(nodeId(node - THREADS), nodeId(random.nextInt(node - THREADS + 1)))))
-                    .toList());
+            long id = addRun(jobs.get(0), slot, built, false);
             ledger.graphs().add(graph.hash(), graph);
             ledger.invocations()
                     .setGraph(ledger.invocations().of(id).all().get(0).id(), graph.hash());
@@ -69,7 +77,8 @@ final class History {
         });
     }
 
-    private long addRun(JobEntry job, Instant slot, int nodes, boolean failed) {
+    private long addRun(JobEntry job, Instant slot, List<String> ids, boolean failed) {
+        int nodes = ids.size();
         long id = ledger.runs()
                 .enqueue(NewRun.of(job, RunTrigger.SCHEDULE, null, new Window(slot.minusSeconds(60), slot)), slot);
         Instant start = slot.plusMillis(random.nextInt(2_000));
@@ -86,7 +95,7 @@ final class History {
         ledger.invocations().setStarted(invocation, start);
         List<NodeResult> results = IntStream.range(0, nodes)
                 .mapToObj(node -> new NodeResult(
-                        nodeId(node),
+                        ids.get(node),
                         failed ? "error" : "success",
                         start.plusMillis(3_000 + NODE_MS * (node / THREADS)),
                         random.nextLong(NODE_MS),

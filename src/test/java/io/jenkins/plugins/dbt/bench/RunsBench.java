@@ -46,10 +46,10 @@ class RunsBench {
     private static final int PAGE_TARGET_MS = 1_000;
 
     /** Gives the time since the navigation began. It looks on every frame, where Playwright's own waits back off. */
-    private static final String FIRST_ROW = """
-            async () => {
-              while (!document.querySelector('tr[data-key]')) {
-                if (performance.now() > 60_000) throw new Error('The table has no row');
+    private static final String FIRST_SHOWN = """
+            async selector => {
+              while (!document.querySelector(selector)) {
+                if (performance.now() > 60_000) throw new Error(`The page has no ${selector}`);
                 await new Promise(requestAnimationFrame);
               }
               return performance.now();
@@ -132,13 +132,17 @@ class RunsBench {
         return samples;
     }
 
-    /** The first visit is not counted, as it fills the browser's cache. */
     static Samples load(Tab tab, String path) {
+        return load(tab, path, "tr[data-key]");
+    }
+
+    /** The first visit is not counted, as it fills the browser's cache. */
+    static Samples load(Tab tab, String path, String selector) {
         Samples samples = new Samples();
         for (int visit = 0; visit <= Samples.wanted(9); visit++) {
             tab.page().navigate("about:blank");
             tab.visit(path);
-            Object shown = tab.page().evaluate(FIRST_ROW);
+            Object shown = tab.page().evaluate(FIRST_SHOWN, selector);
             if (visit > 0) {
                 samples.add(((Number) shown).doubleValue());
             }

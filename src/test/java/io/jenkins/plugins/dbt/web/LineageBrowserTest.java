@@ -106,7 +106,7 @@ class LineageBrowserTest extends BrowserTestBase {
         Locator cause = tab.region("Text of the log").locator("[aria-current]");
         assertThat(cause).containsText("Error in model orders");
         assertThat(cause).isInViewport();
-        assertThat(tab.page().url()).contains("/dbt/runs/" + failure + "?");
+        assertThat(tab.page().url()).contains("/dbt/runs/" + failure + "/?log=");
         assertThat(lineage.node("orders")).hasAccessibleName("orders table error");
 
         Files.createFile(gate);
