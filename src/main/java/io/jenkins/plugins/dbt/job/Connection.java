@@ -268,7 +268,8 @@ public final class Connection implements Describable<Connection> {
 
         /** A list that depended on its own value would be filled anew when it is set to blank, and lose that choice. */
         @POST
-        public ListBoxModel doFillInstallationItems(@AncestorInPath Item item, @QueryParameter String savedInstallation) {
+        public ListBoxModel doFillInstallationItems(
+                @AncestorInPath Item item, @QueryParameter String savedInstallation) {
             return Forms.installations(item, savedInstallation);
         }
     }

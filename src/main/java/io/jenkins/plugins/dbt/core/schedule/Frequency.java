@@ -1,15 +1,16 @@
 package io.jenkins.plugins.dbt.core.schedule;
 
-import java.util.ArrayList;
 import java.time.DayOfWeek;
-import java.util.stream.IntStream;
-import java.util.List;
 import java.time.LocalTime;
-import java.util.Locale;
 import java.time.Month;
+import java.time.format.TextStyle;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.NavigableSet;
 import java.util.Set;
-import java.time.format.TextStyle;
+import java.util.stream.IntStream;
+
 /** Says in a few words how often a cron line fires. Where the times are too many to name, it counts them. */
 final class Frequency {
     private static final int MOST_NAMED_TIMES = 3;
@@ -30,7 +31,8 @@ final class Frequency {
     }
 
     private static String times(NavigableSet<LocalTime> times) {
-        List<Integer> minutes = times.stream().map(LocalTime::getMinute).distinct().toList();
+        List<Integer> minutes =
+                times.stream().map(LocalTime::getMinute).distinct().toList();
         List<Integer> hours = times.stream().map(LocalTime::getHour).distinct().toList();
         if (times.size() <= MOST_NAMED_TIMES) {
             return "At " + list(times.stream().map(LocalTime::toString).toList());

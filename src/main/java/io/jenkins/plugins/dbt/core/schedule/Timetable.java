@@ -1,6 +1,5 @@
 package io.jenkins.plugins.dbt.core.schedule;
 
-import java.util.stream.Collectors;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
 import java.time.DateTimeException;
@@ -9,6 +8,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**

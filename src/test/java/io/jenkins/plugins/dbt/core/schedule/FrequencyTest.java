@@ -1,10 +1,11 @@
 package io.jenkins.plugins.dbt.core.schedule;
 
-import java.time.Instant;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import java.time.ZoneOffset;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.time.ZoneOffset;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class FrequencyTest {
@@ -38,7 +39,10 @@ class FrequencyTest {
     @Test
     void joinsLinesAndGivesTheTimeThatHStandsFor() {
         Timetable timetable = Timetable.parse("H 3 * * 1\n@daily\n0 0 * * *", "UTC", "seed");
-        int minute = timetable.next(Instant.parse("2027-01-04T01:00:00Z")).atZone(ZoneOffset.UTC).getMinute();
+        int minute = timetable
+                .next(Instant.parse("2027-01-04T01:00:00Z"))
+                .atZone(ZoneOffset.UTC)
+                .getMinute();
 
         assertThat(timetable.inWords()).isEqualTo("At 03:%02d on Mondays; Daily at 00:00", minute);
     }
