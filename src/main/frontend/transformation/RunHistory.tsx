@@ -35,7 +35,7 @@ export function RunHistory({ job }: { job: Transformation }) {
                 {t("runs.loadMore")}
               </Button>
             )}
-            <a class="jenkins-button jenkins-button--tertiary" href={rootUrl(`${job.url}dbt/`)}>
+            <a class="jenkins-button" href={rootUrl(`${job.url}dbt/`)}>
               {t("history.all")}
             </a>
           </>

@@ -139,9 +139,8 @@ class ProjectBrowserTest extends BrowserTestBase {
         page.goBack();
 
         node("daily_revenue").hover();
-        assertThat(tab.follow(page.locator(".dbt-hover").getByText("View Logs")::click)
-                        .log())
-                .containsText("column \"revenu\"");
+        page.locator(".dbt-hover").getByText("View Logs").click();
+        assertThat(tab.region("Text of the log")).containsText("column \"revenu\"");
         assertThat(page).hasURL(Pattern.compile("log=model\\.\\w+\\.daily_revenue"));
     }
 
