@@ -38,9 +38,7 @@ export function TransformationPage({ name }: { name: string }) {
   return (
     <>
       <div class="dbt-transformation__head">
-        <div>
-          <JobSchedule job={job} />
-        </div>
+        <JobSchedule job={job} />
         <div class="dbt-transformation__actions">
           <JobActions jobs={[job]} current={job} onDone={announce} />
         </div>
