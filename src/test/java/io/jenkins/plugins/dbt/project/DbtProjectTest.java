@@ -16,6 +16,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
+import java.util.Objects;
 import jenkins.model.Jenkins;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -145,7 +146,7 @@ class DbtProjectTest {
     }
 
     private static void notesEachKindOfEdit(JenkinsRule jenkins, ApiClient api) throws Exception {
-        DbtJob job = jenkins.jenkins.getItemByFullName("shop/orders", DbtJob.class);
+        DbtJob job = Objects.requireNonNull(jenkins.jenkins.getItemByFullName("shop/orders", DbtJob.class));
         job.save();
         assertThat(details(api).hasNonNull("edited"))
                 .as("a save that changed nothing")

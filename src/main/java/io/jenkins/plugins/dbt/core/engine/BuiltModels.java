@@ -47,10 +47,8 @@ final class BuiltModels {
     synchronized void add(Batch batch, Collection<String> ids, Graph graph) {
         Map<String, Graph.Node> nodes =
                 graph.nodes().stream().collect(Collectors.toMap(Graph.Node::id, Function.identity()));
-        batches++;
-        ids.stream()
-                .filter(nodes::containsKey)
-                .forEach(id -> last.put(id, new Built(batch, batches, inputs(id, nodes))));
+        long order = ++batches;
+        ids.stream().filter(nodes::containsKey).forEach(id -> last.put(id, new Built(batch, order, inputs(id, nodes))));
     }
 
     private static Set<String> inputs(String id, Map<String, Graph.Node> nodes) {
