@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.assertj.core.api.AbstractThrowableAssert;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -35,6 +36,7 @@ import org.jvnet.hudson.test.junit.jupiter.WithJenkins;
 @Tag("slow")
 @WithJenkins
 class GitCheckoutTest {
+    private static JenkinsRule jenkins;
     private static Node agent;
     private static Run<?, ?> build;
 
@@ -44,9 +46,15 @@ class GitCheckoutTest {
     private GitRepo repo;
 
     @BeforeAll
-    static void startAgent(JenkinsRule jenkins) throws Exception {
+    static void startAgent(JenkinsRule rule) throws Exception {
+        jenkins = rule;
         agent = jenkins.createOnlineSlave();
         build = jenkins.buildAndAssertSuccess(jenkins.createFreeStyleProject());
+    }
+
+    @AfterAll
+    static void stopJenkins() throws Exception {
+        jenkins.after();
     }
 
     @BeforeEach

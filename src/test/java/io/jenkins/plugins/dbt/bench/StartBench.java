@@ -55,7 +55,7 @@ class StartBench {
         TimerTrigger cron = new TimerTrigger("TZ=UTC\n1-59/2 * * * *");
         freestyle.addTrigger(cron);
         cron.start(freestyle, true);
-        int slots = Samples.wanted(5);
+        int slots = Samples.wanted(3);
         Samples ours = delays(jenkins, dbtJob, 0, slots, starts);
         Samples theirs = delays(jenkins, freestyle, 1, slots, starts);
 

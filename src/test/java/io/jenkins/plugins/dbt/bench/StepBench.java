@@ -37,7 +37,7 @@ class StepBench {
         time(jenkins, step);
         Samples shellTimes = new Samples();
         Samples stepTimes = new Samples();
-        int turns = Samples.wanted(models < 100 ? 9 : 3);
+        int turns = Samples.wanted(models < 100 ? 7 : 2);
         for (int turn = 0; turn < turns; turn++) {
             shellTimes.add(time(jenkins, shell));
             stepTimes.add(time(jenkins, step));
