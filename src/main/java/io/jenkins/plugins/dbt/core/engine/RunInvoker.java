@@ -108,7 +108,10 @@ public final class RunInvoker {
         InvocationRecorder recorder = new InvocationRecorder(ledger, clock, invocation, console);
         sharing.ifPresent(part -> recorder.onLeftOut(part::leftOut));
         try {
-            InvocationResult result = new Invoker(host, workspace, recorder).invoke(rest);
+            // Such a job never asked for slots, and should not be slower than with a shell step because of them.
+            boolean unscheduledSteps =
+                    run.planId() == null && ledger.jobs().get(run.jobId()).schedule() == null;
+            InvocationResult result = new Invoker(host, workspace, recorder).invoke(rest, unscheduledSteps);
             recorder.close(result);
             sharing.ifPresent(part -> part.record(workspace, request, result));
             return result;

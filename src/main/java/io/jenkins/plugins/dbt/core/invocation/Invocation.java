@@ -42,8 +42,14 @@ final class Invocation implements AutoCloseable {
         this.installer = new PackageInstaller(link, process, site, workspace, observer, patience.lease());
     }
 
-    /** The caller turns the status into {@code STOPPED} if a stop was asked for. */
-    InvocationResult run(DbtCommand command, @CheckForNull Set<String> alreadyDone) throws IOException {
+    /**
+     * The caller turns the status into {@code STOPPED} if a stop was asked for.
+     *
+     * @param withoutSlot what to run instead if the project, with its packages, cannot read the slot's vars
+     */
+    InvocationResult run(
+            DbtCommand command, @CheckForNull DbtCommand withoutSlot, @CheckForNull Set<String> alreadyDone)
+            throws IOException {
         if (command.subcommand() == Subcommand.DEPS) {
             Optional<DbtProcess.Exit> exit = installer.reinstall(command);
             return exit.isPresent() ? conclude(command, exit.get(), harvest -> Optional.empty()) : notRun(null);
@@ -52,9 +58,19 @@ final class Invocation implements AutoCloseable {
         if (failure.isPresent() || link.isStopped()) {
             return notRun(failure.orElse(null));
         }
+        DbtCommand chosen = withoutSlot == null || maySeeSlot(withoutSlot) ? command : withoutSlot;
         return alreadyDone != null && !alreadyDone.isEmpty() && command.canRetry()
-                ? retry(command, alreadyDone)
-                : runWhole(command);
+                ? retry(chosen, alreadyDone)
+                : runWhole(chosen);
+    }
+
+    private boolean maySeeSlot(DbtCommand command) throws IOException {
+        boolean read = link.call(new SlotVarSearch(command, site.packages(), workspace.profilesDir(), workspace.env()));
+        if (!read) {
+            observer.console(
+                    "Nothing in the project reads the slot's vars. They are left out, so dbt keeps its parse cache.\n");
+        }
+        return read;
     }
 
     private InvocationResult runWhole(DbtCommand command) throws IOException {

@@ -41,10 +41,15 @@ public final class Invoker {
      * @throws IOException if the host is lost, in which case dbt stops itself within about a minute
      */
     public InvocationResult invoke(Request request) throws IOException {
+        return invoke(request, false);
+    }
+
+    /** @param slotVarsOnlyIfRead leaves the slot out of {@code --vars} where the project cannot read it from there */
+    public InvocationResult invoke(Request request, boolean slotVarsOnlyIfRead) throws IOException {
         Workspace ready = workspace.forInvocation(request.window());
         Masker masker = new Masker(ready.secrets());
         try (HostLink link = new HostLink(host, observer, patience.grace())) {
-            InvocationResult result = attempt(link, ready, request);
+            InvocationResult result = attempt(link, ready, request, slotVarsOnlyIfRead);
             String error = result.error();
             return link.isStopped()
                     ? result.with(InvocationResult.Status.STOPPED, null)
@@ -52,13 +57,15 @@ public final class Invoker {
         }
     }
 
-    private InvocationResult attempt(HostLink link, Workspace ready, Request request) throws IOException {
+    private InvocationResult attempt(HostLink link, Workspace ready, Request request, boolean slotVarsOnlyIfRead)
+            throws IOException {
         try {
             DbtCommand command = request.commandWithWindow();
             Site site = link.call(new Prepare(
                     command, ready.projectDir(), ready.profilesDir(), ready.scratchDir(), request.lane(), ready.env()));
             try (Invocation invocation = new Invocation(link, ready, site, observer, patience)) {
-                return invocation.run(command, request.alreadyDone());
+                boolean optional = slotVarsOnlyIfRead && !request.eventTime() && !command.equals(request.command());
+                return invocation.run(command, optional ? request.command() : null, request.alreadyDone());
             }
         } catch (BadInputException e) {
             return InvocationResult.withoutDbt(InvocationResult.Status.FAILED, e.getMessage());
