@@ -4,10 +4,14 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.Worded;
 import io.jenkins.plugins.dbt.core.run.JobEntry;
+import io.jenkins.plugins.dbt.core.run.ProjectEntry;
 import io.jenkins.plugins.dbt.core.run.Run;
 import io.jenkins.plugins.dbt.core.run.RunOutline;
 import io.jenkins.plugins.dbt.core.run.RunStatus;
+import io.jenkins.plugins.dbt.core.run.Transformation;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,15 +53,20 @@ final class DashboardResource {
 
     static Map<String, List<Row>> rows(Call call, List<JobEntry> jobs) {
         Map<Long, Long> deferred = call.ledger().slots().deferredCounts();
-        return Map.of(
-                "transformations",
-                jobs.stream()
-                        .sorted(Comparator.comparing(JobEntry::name, String.CASE_INSENSITIVE_ORDER))
-                        .map(job -> row(call, job, deferred.getOrDefault(job.id(), 0L)))
-                        .toList());
+        Map<Long, Transformation> facts = call.ledger().transformations().all();
+        Map<Long, Optional<ProjectEntry>> projects = new HashMap<>();
+        List<Row> rows = new ArrayList<>();
+        for (JobEntry job : jobs) {
+            Transformation own = facts.getOrDefault(job.id(), Transformation.UNKNOWN);
+            Optional<ProjectEntry> project = Optional.ofNullable(own.projectId())
+                    .flatMap(id -> projects.computeIfAbsent(id, key -> call.projectOf(job)));
+            rows.add(row(call, job, own, project, deferred.getOrDefault(job.id(), 0L)));
+        }
+        rows.sort(Comparator.comparing(row -> row.job().name(), String.CASE_INSENSITIVE_ORDER));
+        return Map.of("transformations", rows);
     }
 
-    static Row row(Call call, JobEntry job, long deferred) {
+    static Row row(Call call, JobEntry job, Transformation facts, Optional<ProjectEntry> project, long deferred) {
         Optional<Run> active = call.ledger().find().front(job.id());
         List<RunOutline> recent = call.ledger().digests().latest(job.id(), RUNS_IN_STRIP);
         return new Row(
@@ -69,10 +78,7 @@ final class DashboardResource {
                 recent,
                 call.engine()
                         .lineages()
-                        .connectorCount(
-                                job,
-                                call.ledger().transformations().of(job.id()),
-                                call.projectOf(job).orElse(null))
+                        .connectorCount(job, facts, project.orElse(null))
                         .orElse(null));
     }
 

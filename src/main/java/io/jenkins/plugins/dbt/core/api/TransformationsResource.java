@@ -47,7 +47,11 @@ final class TransformationsResource {
         Transformation facts = call.ledger().transformations().of(job.id());
         return new Details(
                 DashboardResource.row(
-                        call, job, call.ledger().slots().deferredCounts().getOrDefault(job.id(), 0L)),
+                        call,
+                        job,
+                        facts,
+                        call.projectOf(job),
+                        call.ledger().slots().deferredCounts().getOrDefault(job.id(), 0L)),
                 job.key(),
                 call.projectOf(job).map(ProjectEntry::name).orElse(null),
                 job.command(),
