@@ -36,7 +36,7 @@ class RunsBench {
     @RegisterExtension
     static final Chromium CHROMIUM = new Chromium();
 
-    private static final String DEFAULT_LIST = "range=24h";
+    private static final String DEFAULT_LIST = "range=24h&sort=started";
     private static final int WARM_UPS = 300;
     private static final int SMALL = 10_000;
     private static final int LARGE = Integer.getInteger("bench.runs", 1_000_000);
@@ -71,7 +71,7 @@ class RunsBench {
         REPORT.heading(String.format(Locale.ROOT, "The list's API on %,d runs, p95", runs));
         ApiClient api = new ApiClient(jenkins.getURL().toString());
         List<String> full = new ArrayList<>(List.of(DEFAULT_LIST, "range=7d", "range=30d"));
-        Stream.of(RunOrder.values()).forEach(order -> full.add("range=24h&sort=" + order.word()));
+        Stream.of(RunOrder.values()).filter(order -> order != RunOrder.STARTED).forEach(order -> full.add("range=24h&sort=" + order.word()));
         full.addAll(List.of("range=30d&sort=duration", "range=24h&order=asc"));
         List<String> narrow = List.of(
                 "range=15m",

@@ -10,14 +10,13 @@ import java.util.Locale;
 import java.util.Map;
 import org.jenkinsci.plugins.workflow.cps.CpsFlowDefinition;
 import org.jenkinsci.plugins.workflow.job.WorkflowJob;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.jvnet.hudson.test.JenkinsRule;
 import org.jvnet.hudson.test.junit.jupiter.WithJenkins;
 
-/** {@code dbtRun 'run'} beside {@code sh 'dbt run'}, in turns, each in a warm workspace of its own on an agent. */
+/** {@code dbtRun} beside {@code sh}, for one model and for all, in turns, each in a warm workspace of its own on an agent. */
 @WithJenkins
 class StepBench {
     @RegisterExtension
@@ -27,23 +26,31 @@ class StepBench {
     private static final int ALLOWED_MS = 300;
     private static final double ALLOWED_SHARE = 0.03;
 
-    @ParameterizedTest
-    @MethodSource("sizes")
-    void measure(int models, JenkinsRule jenkins, @TempDir Path folder) throws Exception {
+    @Test
+    void measure(JenkinsRule jenkins, @TempDir Path folder) throws Exception {
         DbtJenkins.addAgent(jenkins);
-        WorkflowJob shell = pipeline(jenkins, "sh 'dbt run'", project(folder.resolve("sh"), models));
-        WorkflowJob step = pipeline(jenkins, "dbtRun 'run'", project(folder.resolve("step"), models));
-        time(jenkins, shell);
-        time(jenkins, step);
+        for (int models : List.of(20, Integer.getInteger("bench.models", 2_000))) {
+            Path shell = project(folder.resolve("sh-" + models), models);
+            Path step = project(folder.resolve("step-" + models), models);
+            time(jenkins, pipeline(jenkins, "sh 'dbt run -s m0'", shell));
+            time(jenkins, pipeline(jenkins, "dbtRun 'run -s m0'", step));
+            compare(jenkins, "run -s m0", models, shell, step, Samples.wanted(5));
+            compare(jenkins, "run", models, shell, step, Samples.wanted(models < 100 ? 5 : 1));
+        }
+    }
+
+    private static void compare(JenkinsRule jenkins, String command, int models, Path forShell, Path forStep, int turns)
+            throws Exception {
+        WorkflowJob shell = pipeline(jenkins, "sh 'dbt " + command + "'", forShell);
+        WorkflowJob step = pipeline(jenkins, "dbtRun '" + command + "'", forStep);
         Samples shellTimes = new Samples();
         Samples stepTimes = new Samples();
-        int turns = Samples.wanted(models < 100 ? 7 : 2);
         for (int turn = 0; turn < turns; turn++) {
             shellTimes.add(time(jenkins, shell));
             stepTimes.add(time(jenkins, step));
         }
 
-        REPORT.heading(String.format(Locale.ROOT, "dbt run on %,d models, median of %d", models, turns));
+        REPORT.heading(String.format(Locale.ROOT, "dbt %s on %,d models, median of %d", command, models, turns));
         REPORT.figure("sh", shellTimes.median(), "ms");
         REPORT.figure("dbtRun", stepTimes.median(), "ms");
         REPORT.figure(
@@ -51,10 +58,6 @@ class StepBench {
                 stepTimes.median() - shellTimes.median(),
                 "ms",
                 Math.max(ALLOWED_MS, ALLOWED_SHARE * shellTimes.median()));
-    }
-
-    static List<Integer> sizes() {
-        return List.of(20, Integer.getInteger("bench.models", 2_000));
     }
 
     /** Each model but the first few reads two earlier ones, and every tenth is a table. */
