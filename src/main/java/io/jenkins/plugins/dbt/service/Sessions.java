@@ -18,6 +18,7 @@ final class Sessions {
     record Entry(long runId, Thread thread, String place, int lane) {}
 
     private final List<Entry> open = new ArrayList<>();
+    private boolean stopping;
 
     /** Takes the lowest free lane of the place, for the current thread. */
     synchronized Entry add(long runId, String place) {
@@ -25,7 +26,7 @@ final class Sessions {
         open.stream().filter(entry -> entry.place().equals(place)).forEach(entry -> taken.set(entry.lane()));
         Entry entry = new Entry(runId, Thread.currentThread(), place, taken.nextClearBit(0));
         open.add(entry);
-        if (DbtService.get().isShuttingDown()) {
+        if (stopping) {
             stop(entry);
         }
         return entry;
@@ -44,7 +45,11 @@ final class Sessions {
 
     /** Marks each session's run as interrupted, stops its dbt, and waits for the sessions to close. */
     synchronized void stopAll(Duration patience) {
-        open.forEach(Sessions::stop);
+        // A second interrupt could come after dbt has ended, and would then keep the build from being saved.
+        if (!stopping) {
+            stopping = true;
+            open.forEach(Sessions::stop);
+        }
         long deadline = System.nanoTime() + patience.toNanos();
         try {
             while (!open.isEmpty() && System.nanoTime() < deadline) {
