@@ -71,7 +71,9 @@ class RunsBench {
         REPORT.heading(String.format(Locale.ROOT, "The list's API on %,d runs, p95", runs));
         ApiClient api = new ApiClient(jenkins.getURL().toString());
         List<String> full = new ArrayList<>(List.of(DEFAULT_LIST, "range=7d", "range=30d"));
-        Stream.of(RunOrder.values()).filter(order -> order != RunOrder.STARTED).forEach(order -> full.add("range=24h&sort=" + order.word()));
+        Stream.of(RunOrder.values())
+                .filter(order -> order != RunOrder.STARTED)
+                .forEach(order -> full.add("range=24h&sort=" + order.word()));
         full.addAll(List.of("range=30d&sort=duration", "range=24h&order=asc"));
         List<String> narrow = List.of(
                 "range=15m",

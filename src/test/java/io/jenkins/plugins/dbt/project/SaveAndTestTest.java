@@ -103,6 +103,10 @@ class SaveAndTestTest {
                         .graphProblem())
                 .contains("typo");
 
+        repository.commit("Name a package that is not there", Map.of("packages.yml", "packages: [{local: absent}]"));
+        assertFails(Shop.test(api), "passed passed failed skipped skipped skipped", "absent");
+        repository.commit("Take the package out again", Map.of("packages.yml", "packages: []"));
+
         addCredentials("{type: nosuch}");
         JsonNode noAdapter = Shop.test(api);
         assertFails(noAdapter, "passed passed passed failed skipped skipped", "nosuch");

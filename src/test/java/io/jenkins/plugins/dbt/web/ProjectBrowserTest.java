@@ -67,6 +67,7 @@ class ProjectBrowserTest extends BrowserTestBase {
         savesAJobsForm();
         editsTheSchedule();
         removesATransformation();
+        pausesResumesAndRunsFromARowsMenu();
         asksBeforeChangingTheRepository();
     }
 
@@ -188,6 +189,27 @@ class ProjectBrowserTest extends BrowserTestBase {
         tab.audit("transformation-remove");
         tab.button("Remove").click();
         assertThat(column("name")).hasText(new String[] {"daily_revenue"});
+    }
+
+    private void pausesResumesAndRunsFromARowsMenu() {
+        chooseInMenu("Pause");
+        tab.confirm("Pause");
+        assertThat(column("next")).hasText(new String[] {"Paused"});
+        chooseInMenu("Resume");
+        tab.confirm("Resume");
+        assertThat(column("next")).not().hasText(new String[] {"Paused"});
+
+        chooseInMenu("Run now");
+        tab.follow(() -> tab.confirm("Run now")).awaitStatus("failed");
+        tab.visit("job/shop/");
+    }
+
+    private void chooseInMenu(String action) {
+        tab.content()
+                .getByLabel(Pattern.compile("^Actions for .*daily_revenue"))
+                .first()
+                .click();
+        tab.button(action).click();
     }
 
     private void asksBeforeChangingTheRepository() {

@@ -14,6 +14,7 @@ import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
 import io.jenkins.plugins.dbt.core.invocation.Invoker;
 import io.jenkins.plugins.dbt.core.invocation.Observer;
 import io.jenkins.plugins.dbt.core.invocation.Request;
+import io.jenkins.plugins.dbt.core.invocation.VariablesRead;
 import io.jenkins.plugins.dbt.core.invocation.Window;
 import io.jenkins.plugins.dbt.core.invocation.Workspace;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
@@ -52,6 +53,9 @@ final class Sharing {
     private final Set<String> models = new HashSet<>();
     private Map<String, BuiltModels.Batch> offered = Map.of();
 
+    /** What {@link VariablesRead} gave. */
+    private String variables = "";
+
     /** @param plan all the run's commands, or none where its own steps decide */
     Sharing(
             Ledger ledger,
@@ -70,6 +74,15 @@ final class Sharing {
 
     /** The nodes that the request need not run, if there are any. */
     Optional<Set<String>> doneNodes(Host host, Workspace workspace, Request request) throws IOException {
+        if (recipe(workspace, request).isPresent()) {
+            try {
+                variables = host.call(new VariablesRead(workspace));
+            } catch (InterruptedException stop) {
+                // The stop is meant for the command that follows.
+                Thread.currentThread().interrupt();
+                return Optional.empty();
+            }
+        }
         Optional<String> recipe = recipe(workspace, request).filter(present -> isFirstRunOfSlot());
         Predicate<BuiltModels.Batch> fits =
                 batch -> batch.jobId() != run.jobId() && recipe.equals(Optional.of(batch.recipe()));
@@ -118,6 +131,7 @@ final class Sharing {
         Fingerprint recipe = new Fingerprint()
                 .add(run.commit())
                 .add(version.setting())
+                .add(variables)
                 .add(window.vars().toString())
                 .add(Boolean.toString(request.eventTime()))
                 .add(new Intent(request.command()).context());

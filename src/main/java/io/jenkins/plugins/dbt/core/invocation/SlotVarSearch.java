@@ -2,16 +2,10 @@ package io.jenkins.plugins.dbt.core.invocation;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.FileVisitOption;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * Tells whether a project may read the slot's vars. Where it cannot, leaving them out changes no result, and saves dbt
@@ -30,9 +24,6 @@ record SlotVarSearch(
     /** In {@code dbt_project.yml}: a folder that may lie where this search does not go. */
     private static final Pattern FAR_FOLDER = Pattern.compile("[\\s\"'\\[,/](\\.[.\\w]|/|\\\\)|-paths?\\s*:.*\\{\\{");
 
-    private static final Pattern SOURCE = Pattern.compile("(?i).*\\.(sql|ya?ml|py|md|jinja2?|j2)");
-    private static final Set<String> OUTPUT = Set.of("target", "logs");
-
     @Override
     public Boolean run() {
         Path project = Path.of(packages.project());
@@ -47,32 +38,21 @@ record SlotVarSearch(
                                     .resolve("profiles.yml"))
                     || finds(FAR_FOLDER, project.resolve("dbt_project.yml"))
                     || anySourceMayRead(project);
-        } catch (IOException | UncheckedIOException unreadable) {
+        } catch (IOException unreadable) {
             return true;
         }
     }
 
     private static boolean anySourceMayRead(Path project) throws IOException {
-        for (Path top : Folders.list(project, "")) {
-            String name = String.valueOf(top.getFileName());
-            if (name.startsWith(".") || OUTPUT.contains(name) || Files.exists(top.resolve("pyvenv.cfg"))) {
-                continue;
-            }
-            try (Stream<Path> files = Files.walk(top, FileVisitOption.FOLLOW_LINKS)) {
-                for (Path file : files.filter(
-                                path -> SOURCE.matcher(path.toString()).matches())
-                        .toList()) {
-                    if (finds(MAY_READ, file)) {
-                        return true;
-                    }
-                }
+        for (Path file : ProjectSources.list(project)) {
+            if (finds(MAY_READ, file)) {
+                return true;
             }
         }
         return false;
     }
 
     private static boolean finds(Pattern pattern, Path file) throws IOException {
-        return pattern.matcher(Files.readString(file, StandardCharsets.ISO_8859_1))
-                .find();
+        return pattern.matcher(ProjectSources.text(file)).find();
     }
 }

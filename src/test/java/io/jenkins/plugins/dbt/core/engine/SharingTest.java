@@ -17,6 +17,7 @@ import io.jenkins.plugins.dbt.core.run.NewRun;
 import io.jenkins.plugins.dbt.core.run.Run;
 import io.jenkins.plugins.dbt.core.run.RunTrigger;
 import io.jenkins.plugins.dbt.testing.LocalHost;
+import io.jenkins.plugins.dbt.testing.RealDbt;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -38,7 +39,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The models are {@code stg}, then the ephemeral {@code glue}, then {@code mid}, and from that {@code a} and {@code b}. */
 class SharingTest {
-    private static final Workspace WORKSPACE = new Workspace("/w", null, "/s", "dbt", Map.of(), List.of());
+
     private static final Graph GRAPH = new Graph(List.of(
             model("stg", "view"),
             model("glue", "ephemeral", "model.p.stg"),
@@ -52,6 +53,7 @@ class SharingTest {
     private long first;
     private long second;
     private Reach reach = Reach.EVERY_AGENT;
+    private Workspace workspace = new Workspace("/w", null, "/s", "dbt", Map.of(), List.of());
 
     private static Graph.Node model(String name, String materialization, String... parents) {
         return new Graph.Node("model.p." + name, name, "model", null, materialization, List.of(parents));
@@ -95,7 +97,7 @@ class SharingTest {
 
         Part builds(NodeResult... nodes) {
             sharing.record(
-                    WORKSPACE,
+                    workspace,
                     request,
                     new InvocationResult(
                             InvocationResult.Status.SUCCESS,
@@ -113,7 +115,7 @@ class SharingTest {
         }
 
         List<String> done() throws IOException {
-            return sharing.doneNodes(new LocalHost(), WORKSPACE, request).orElse(Set.of()).stream()
+            return sharing.doneNodes(new LocalHost(), workspace, request).orElse(Set.of()).stream()
                     .map(NodeIds::name)
                     .toList();
         }
@@ -222,7 +224,7 @@ class SharingTest {
     void anOperationMayChangeAnyModel() throws IOException {
         scheduled(first, "01:00").builds(ok("stg"));
         Part operation = new Part(first, RunTrigger.RUN_NOW, "01:01", "c1", "run-operation clean").builds();
-        operation.sharing.completed(WORKSPACE);
+        operation.sharing.completed(workspace);
 
         assertThat(scheduled(second, "01:00").done()).isEmpty();
         assertThat(rig.engine()
@@ -264,14 +266,14 @@ class SharingTest {
         assertThat(admission.obstacle(b.claim(), List.of(a.claim())))
                 .contains("Waiting for run #" + a.id + " of the same dbt project, which may build the same models.");
 
-        a.sharing.completed(WORKSPACE);
-        b.sharing.completed(WORKSPACE);
+        a.sharing.completed(workspace);
+        b.sharing.completed(workspace);
         assertThat(admission.obstacle(b.claim(), List.of(a.claim()))).isEmpty();
 
         Part newCode = new Part(second, RunTrigger.SCHEDULE, "02:00", "c2", "build");
         assertThat(admission.obstacle(newCode.claim(), List.of(a.claim()))).isPresent();
 
-        newCode.builds(ok("a"), ok("b")).sharing.completed(WORKSPACE);
+        newCode.builds(ok("a"), ok("b")).sharing.completed(workspace);
         assertThat(admission.obstacle(newCode.claim(), List.of(a.claim())).orElseThrow())
                 .endsWith("also builds a.");
     }
@@ -279,7 +281,7 @@ class SharingTest {
     @Test
     void aSelectionThatCanChangeByItselfIsNeverKnown() {
         Part part = new Part(first, RunTrigger.SCHEDULE, "01:00", "c1", "build --select $MODELS").builds(ok("a"));
-        part.sharing.completed(WORKSPACE);
+        part.sharing.completed(workspace);
 
         assertThat(rig.engine()
                         .sharedModels()
@@ -311,5 +313,21 @@ class SharingTest {
         } finally {
             threads.shutdownNow();
         }
+    }
+
+    @Test
+    void sharesNothingWithABuildInWhichAVariableOfTheProfileHasAnotherValue(@TempDir Path folder) throws IOException {
+        String project = RealDbt.project(folder, Map.of("profiles.yml", "host: \"{{ env_var('PGHOST') }}\""))
+                .toString();
+        workspace = new Workspace(project, null, "/s", "dbt", Map.of("PGHOST", "eu", "BUILD_ID", "1"), List.of());
+        Part builder = new Part(first, RunTrigger.SCHEDULE, "01:00", "abc", "build");
+        assertThat(builder.done()).isEmpty();
+        builder.builds(Rig.node("model.p.stg", "success", null));
+
+        workspace = new Workspace(project, null, "/s", "dbt", Map.of("PGHOST", "us", "BUILD_ID", "1"), List.of());
+        Part other = new Part(second, RunTrigger.SCHEDULE, "01:00", "abc", "build");
+        assertThat(other.done()).isEmpty();
+        workspace = new Workspace(project, null, "/s", "dbt", Map.of("PGHOST", "eu", "BUILD_ID", "2"), List.of());
+        assertThat(other.done()).containsExactly("stg");
     }
 }
