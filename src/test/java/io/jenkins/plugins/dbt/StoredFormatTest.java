@@ -14,6 +14,7 @@ import hudson.tools.InstallSourceProperty;
 import io.jenkins.plugins.dbt.agent.DbtInstallation;
 import io.jenkins.plugins.dbt.job.DbtBuild;
 import io.jenkins.plugins.dbt.job.DbtJob;
+import io.jenkins.plugins.dbt.project.DbtProject;
 import io.jenkins.plugins.dbt.service.DbtService;
 import io.jenkins.plugins.dbt.service.DbtSettings;
 import io.jenkins.plugins.dbt.testing.ApiClient;
@@ -42,8 +43,7 @@ class StoredFormatTest {
 
     @Test
     void formatOneOpensWhole() throws Throwable {
-        DbtService.useClock(TestClock.runningFrom("2027-01-03T00:00:00Z"));
-        new FilePath(new File("src/test/resources/formats/1")).copyRecursiveTo(new FilePath(sessions.getHome()));
+        useHome(1, "2027-01-03T00:00:00Z");
 
         sessions.then(jenkins -> {
             assertSettings(jenkins);
@@ -59,6 +59,39 @@ class StoredFormatTest {
             assertThat(ExtensionList.lookupSingleton(OldDataMonitor.class).getData())
                     .isEmpty();
         });
+    }
+
+    @Test
+    void formatTwoOpensWhole() throws Throwable {
+        useHome(2, "2027-01-02T06:13:30Z");
+
+        sessions.then(jenkins -> {
+            ApiClient api = DbtJenkins.api(jenkins);
+            assertThat(jenkins.jenkins.getItemByFullName("shop", DbtProject.class))
+                    .extracting("connection.url")
+                    .isEqualTo("https://example.com/analytics.git");
+            assertThat(column(api.get("project?project=shop").at("/test/steps"), "status"))
+                    .hasSize(6)
+                    .containsOnly("passed");
+            assertThat(api.get("models?project=shop").get("models")).hasSize(9);
+            assertThat(column(api.runs("shop/daily_revenue"), "status")).containsExactly("failed", "success");
+            assertThat(api.get("transformation?job=shop/daily_revenue")
+                            .get("command")
+                            .asText())
+                    .endsWith("+daily_revenue");
+            assertThat(api.get("lineage?job=shop/daily_revenue").at("/graph/nodes"))
+                    .filteredOn(node -> node.get("id").asText().equals("model.shop.daily_revenue"))
+                    .map(node -> node.at("/latest/status").asText())
+                    .containsExactly("success");
+            assertThat(ExtensionList.lookupSingleton(OldDataMonitor.class).getData())
+                    .isEmpty();
+        });
+    }
+
+    private void useHome(int format, String time) throws Exception {
+        DbtService.useClock(TestClock.runningFrom(time));
+        new FilePath(new File("src/test/resources/formats/" + format))
+                .copyRecursiveTo(new FilePath(sessions.getHome()));
     }
 
     private static void assertSettings(JenkinsRule jenkins) {
