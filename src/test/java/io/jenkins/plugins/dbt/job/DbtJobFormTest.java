@@ -11,9 +11,12 @@ import hudson.util.Secret;
 import io.jenkins.plugins.dbt.SharedJenkins;
 import io.jenkins.plugins.dbt.service.DbtSettings;
 import io.jenkins.plugins.dbt.trigger.DbtScheduleTrigger;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.htmlunit.FailingHttpStatusCodeException;
 import org.htmlunit.html.HtmlForm;
@@ -158,5 +161,22 @@ class DbtJobFormTest extends SharedJenkins {
         assertThat(DbtSettings.get())
                 .extracting(DbtSettings::getRetentionDays, DbtSettings::getMaxConcurrentRuns)
                 .containsExactly(7, 2);
+    }
+
+    @Test
+    void theXmlOfTheManualMakesAScheduledJob() throws Exception {
+        String xml =
+                Files.readString(Path.of("docs/jobs.md")).split("```xml\n")[1].split("```")[0];
+
+        jenkins()
+                .jenkins
+                .createProjectFromXML("posted", new ByteArrayInputStream(xml.getBytes(StandardCharsets.UTF_8)));
+
+        assertThat(api().get("jobs?job=posted").at("/jobs/0/timeZone").asText()).isEqualTo("Europe/Berlin");
+        assertThat(api().get("runs?job=posted").at("/runs/0/command").asText())
+                .isEqualTo("dbt build --select tag:hourly");
+        assertThat(api().page("job/posted/").text())
+                .contains("data-job=\"posted\"")
+                .doesNotContain("cannot run until");
     }
 }
