@@ -27,6 +27,6 @@ public interface Worded {
             }
         }
         String words = Arrays.stream(choices).map(choice -> choice.word()).collect(Collectors.joining(", "));
-        throw new BadInputException("%s cannot be \"%s\". Use one of: %s.".formatted(what, word, words));
+        throw new BadInputException(Texts.text("core.notAChoice", what, word, words));
     }
 }
