@@ -9,7 +9,7 @@ import hudson.util.FormValidation;
 import io.jenkins.plugins.dbt.core.BadInputException;
 import io.jenkins.plugins.dbt.core.alert.Alert;
 import io.jenkins.plugins.dbt.core.alert.UndeliveredException;
-import io.jenkins.plugins.dbt.core.invocation.Masker;
+import io.jenkins.plugins.dbt.core.host.Masker;
 import io.jenkins.plugins.dbt.service.Forms;
 import jakarta.mail.Message;
 import jakarta.mail.MessagingException;

@@ -14,7 +14,7 @@ import hudson.slaves.WorkspaceList;
 import hudson.util.StreamTaskListener;
 import io.jenkins.plugins.dbt.agent.BuildContext;
 import io.jenkins.plugins.dbt.core.BadInputException;
-import io.jenkins.plugins.dbt.core.invocation.Masker;
+import io.jenkins.plugins.dbt.core.host.Masker;
 import io.jenkins.plugins.dbt.service.Parameters;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -14,7 +14,7 @@ import io.jenkins.plugins.dbt.agent.DbtSetup;
 import io.jenkins.plugins.dbt.agent.GitCheckout;
 import io.jenkins.plugins.dbt.agent.GitUrl;
 import io.jenkins.plugins.dbt.core.BadInputException;
-import io.jenkins.plugins.dbt.core.invocation.Workspace;
+import io.jenkins.plugins.dbt.core.host.Workspace;
 import io.jenkins.plugins.dbt.errand.Visit;
 import io.jenkins.plugins.dbt.service.Forms;
 import jakarta.servlet.ServletException;

@@ -11,7 +11,7 @@ import hudson.model.BuildListener;
 import hudson.model.Result;
 import hudson.model.TaskListener;
 import io.jenkins.plugins.dbt.agent.BuildContext;
-import io.jenkins.plugins.dbt.core.invocation.Masker;
+import io.jenkins.plugins.dbt.core.host.Masker;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.service.BuildWatcher;
 import io.jenkins.plugins.dbt.service.DbtService;

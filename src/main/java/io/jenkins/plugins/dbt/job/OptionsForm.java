@@ -3,7 +3,7 @@ package io.jenkins.plugins.dbt.job;
 import hudson.Util;
 import hudson.model.Item;
 import hudson.util.FormValidation;
-import io.jenkins.plugins.dbt.core.invocation.Options;
+import io.jenkins.plugins.dbt.core.command.Options;
 import io.jenkins.plugins.dbt.service.Forms;
 import java.util.List;
 import java.util.Optional;

@@ -4,7 +4,7 @@ import hudson.FilePath;
 import hudson.slaves.WorkspaceList;
 import io.jenkins.plugins.dbt.agent.BuildContext;
 import io.jenkins.plugins.dbt.agent.DbtSetup;
-import io.jenkins.plugins.dbt.core.invocation.Workspace;
+import io.jenkins.plugins.dbt.core.host.Workspace;
 import io.jenkins.plugins.dbt.core.run.ConnectionTest.Stage;
 import io.jenkins.plugins.dbt.core.work.DbtChecks;
 import io.jenkins.plugins.dbt.core.work.TestRecorder;

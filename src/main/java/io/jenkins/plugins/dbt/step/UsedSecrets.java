@@ -12,7 +12,7 @@ import hudson.model.Node;
 import hudson.model.Run;
 import hudson.model.listeners.RunListener;
 import io.jenkins.plugins.dbt.core.BadInputException;
-import io.jenkins.plugins.dbt.core.invocation.ProfileSecrets;
+import io.jenkins.plugins.dbt.core.host.ProfileSecrets;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
 import io.jenkins.plugins.dbt.core.Json;
-import io.jenkins.plugins.dbt.core.invocation.Options;
+import io.jenkins.plugins.dbt.core.command.Options;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,12 +1,12 @@
 package io.jenkins.plugins.dbt.bench;
 
 import io.jenkins.plugins.dbt.core.artifact.NodeResult;
+import io.jenkins.plugins.dbt.core.command.Window;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
-import io.jenkins.plugins.dbt.core.invocation.MemoryProfile;
-import io.jenkins.plugins.dbt.core.invocation.Window;
 import io.jenkins.plugins.dbt.core.ledger.AlertTable;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.lineage.Graph;
+import io.jenkins.plugins.dbt.core.process.MemoryProfile;
 import io.jenkins.plugins.dbt.core.run.JobEntry;
 import io.jenkins.plugins.dbt.core.run.NewRun;
 import io.jenkins.plugins.dbt.core.run.RunStatus;

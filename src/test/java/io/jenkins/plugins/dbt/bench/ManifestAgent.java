@@ -1,14 +1,14 @@
 package io.jenkins.plugins.dbt.bench;
 
 import io.jenkins.plugins.dbt.core.Json;
-import io.jenkins.plugins.dbt.core.invocation.DbtCommand;
-import io.jenkins.plugins.dbt.core.invocation.HostTask;
+import io.jenkins.plugins.dbt.core.command.DbtCommand;
+import io.jenkins.plugins.dbt.core.harvest.StoredManifest;
+import io.jenkins.plugins.dbt.core.host.HostTask;
+import io.jenkins.plugins.dbt.core.host.Workspace;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
 import io.jenkins.plugins.dbt.core.invocation.Invoker;
 import io.jenkins.plugins.dbt.core.invocation.Observer;
 import io.jenkins.plugins.dbt.core.invocation.Request;
-import io.jenkins.plugins.dbt.core.invocation.StoredManifest;
-import io.jenkins.plugins.dbt.core.invocation.Workspace;
 import io.jenkins.plugins.dbt.testing.LocalHost;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -6,7 +6,7 @@ import io.jenkins.plugins.dbt.core.engine.BuildEnd;
 import io.jenkins.plugins.dbt.core.engine.Builds;
 import io.jenkins.plugins.dbt.core.engine.Engine;
 import io.jenkins.plugins.dbt.core.engine.RunLifecycle;
-import io.jenkins.plugins.dbt.core.invocation.Workspace;
+import io.jenkins.plugins.dbt.core.host.Workspace;
 import io.jenkins.plugins.dbt.core.run.JobEntry;
 import io.jenkins.plugins.dbt.core.run.Run;
 import io.jenkins.plugins.dbt.testing.LocalHost;

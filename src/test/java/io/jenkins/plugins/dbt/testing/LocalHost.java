@@ -1,7 +1,7 @@
 package io.jenkins.plugins.dbt.testing;
 
-import io.jenkins.plugins.dbt.core.invocation.Host;
-import io.jenkins.plugins.dbt.core.invocation.HostTask;
+import io.jenkins.plugins.dbt.core.host.Host;
+import io.jenkins.plugins.dbt.core.host.HostTask;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.File;

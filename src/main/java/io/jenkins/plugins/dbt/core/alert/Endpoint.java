@@ -1,6 +1,6 @@
 package io.jenkins.plugins.dbt.core.alert;
 
-import io.jenkins.plugins.dbt.core.invocation.Masker;
+import io.jenkins.plugins.dbt.core.host.Masker;
 import io.jenkins.plugins.dbt.core.schedule.Durations;
 import java.net.ConnectException;
 import java.net.URI;

@@ -1,8 +1,8 @@
 package io.jenkins.plugins.dbt.core.api;
 
-import io.jenkins.plugins.dbt.core.invocation.MemoryProfile;
 import io.jenkins.plugins.dbt.core.ledger.RunFilter;
 import io.jenkins.plugins.dbt.core.ledger.RunOrder;
+import io.jenkins.plugins.dbt.core.process.MemoryProfile;
 import io.jenkins.plugins.dbt.core.run.Invocation;
 import io.jenkins.plugins.dbt.core.run.Run;
 import java.time.Duration;

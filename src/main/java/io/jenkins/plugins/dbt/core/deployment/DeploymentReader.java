@@ -2,10 +2,10 @@ package io.jenkins.plugins.dbt.core.deployment;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.command.DbtCommand;
+import io.jenkins.plugins.dbt.core.command.Options;
 import io.jenkins.plugins.dbt.core.deployment.Deployment.Entry;
 import io.jenkins.plugins.dbt.core.deployment.Section.Kind;
-import io.jenkins.plugins.dbt.core.invocation.DbtCommand;
-import io.jenkins.plugins.dbt.core.invocation.Options;
 import io.jenkins.plugins.dbt.core.run.Plan;
 import io.jenkins.plugins.dbt.core.run.Reading.Remark;
 import io.jenkins.plugins.dbt.core.schedule.Durations;

@@ -1,6 +1,6 @@
 package io.jenkins.plugins.dbt.core.engine;
 
-import io.jenkins.plugins.dbt.core.invocation.Host;
+import io.jenkins.plugins.dbt.core.host.Host;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.overview.Lineages;

@@ -1,7 +1,7 @@
 package io.jenkins.plugins.dbt.core.engine;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
-import io.jenkins.plugins.dbt.core.invocation.Window;
+import io.jenkins.plugins.dbt.core.command.Window;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.ledger.RecoveryTable;
 import io.jenkins.plugins.dbt.core.run.JobEntry;

@@ -1,7 +1,7 @@
 package io.jenkins.plugins.dbt.core.engine;
 
+import io.jenkins.plugins.dbt.core.command.Window;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
-import io.jenkins.plugins.dbt.core.invocation.Window;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.run.Deed;
 import io.jenkins.plugins.dbt.core.run.Invocation;

@@ -1,6 +1,10 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
 import io.jenkins.plugins.dbt.core.artifact.Artifact;
+import io.jenkins.plugins.dbt.core.command.Subcommand;
+import io.jenkins.plugins.dbt.core.harvest.Harvest;
+import io.jenkins.plugins.dbt.core.harvest.PackManifest;
+import io.jenkins.plugins.dbt.core.harvest.StoredManifest;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

@@ -1,6 +1,10 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.host.Breakdown;
+import io.jenkins.plugins.dbt.core.host.Host;
+import io.jenkins.plugins.dbt.core.host.HostTask;
+import io.jenkins.plugins.dbt.core.process.StopMode;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Serializable;

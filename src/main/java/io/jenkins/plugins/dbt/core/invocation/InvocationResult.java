@@ -3,6 +3,7 @@ package io.jenkins.plugins.dbt.core.invocation;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.artifact.NodeResult;
 import io.jenkins.plugins.dbt.core.lineage.Graph;
+import io.jenkins.plugins.dbt.core.process.MemoryProfile;
 import java.util.List;
 
 /**

@@ -1,6 +1,10 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.command.DbtCommand;
+import io.jenkins.plugins.dbt.core.host.Host;
+import io.jenkins.plugins.dbt.core.host.Workspace;
+import io.jenkins.plugins.dbt.core.process.Patience;
 import java.io.IOException;
 import java.time.Duration;
 

@@ -2,6 +2,8 @@ package io.jenkins.plugins.dbt.core.invocation;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.artifact.NodeResult;
+import io.jenkins.plugins.dbt.core.harvest.StoredManifest;
+import io.jenkins.plugins.dbt.core.process.StopMode;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

@@ -1,5 +1,10 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
+import io.jenkins.plugins.dbt.core.command.DbtCommand;
+import io.jenkins.plugins.dbt.core.command.Flags;
+import io.jenkins.plugins.dbt.core.command.Subcommand;
+import io.jenkins.plugins.dbt.core.host.HostTask;
+import io.jenkins.plugins.dbt.core.host.Workspace;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -1,5 +1,8 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
+import io.jenkins.plugins.dbt.core.host.Folders;
+import io.jenkins.plugins.dbt.core.process.ControlFolder;
+import io.jenkins.plugins.dbt.core.source.ProjectFiles;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;

@@ -1,6 +1,15 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.command.Argument;
+import io.jenkins.plugins.dbt.core.command.DbtCommand;
+import io.jenkins.plugins.dbt.core.command.Flags;
+import io.jenkins.plugins.dbt.core.command.Subcommand;
+import io.jenkins.plugins.dbt.core.host.HostTask;
+import io.jenkins.plugins.dbt.core.process.ControlFolder;
+import io.jenkins.plugins.dbt.core.source.ParseCache;
+import io.jenkins.plugins.dbt.core.source.ParseInputs;
+import io.jenkins.plugins.dbt.core.source.SlotVarSearch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,12 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.command.Argument;
+import io.jenkins.plugins.dbt.core.command.DbtCommand;
+import io.jenkins.plugins.dbt.core.command.Flags;
+import io.jenkins.plugins.dbt.core.command.Subcommand;
+import io.jenkins.plugins.dbt.core.command.Window;
+import io.jenkins.plugins.dbt.core.command.YamlMap;
 import java.util.Map;
 import java.util.Set;
 
@@ -28,11 +34,11 @@ public record Request(
         return new Request(command, null, false, null, 0);
     }
 
-    DbtCommand commandWithWindow() {
+    public DbtCommand commandWithWindow() {
         return commandWithWindow(SlotPassing.Way.WRITTEN_OUT);
     }
 
-    DbtCommand commandWithWindow(SlotPassing.Way way) {
+    public DbtCommand commandWithWindow(SlotPassing.Way way) {
         // Any vars given to dbt retry replace all those of the command that it repeats.
         if (window == null || (command.subcommand() == Subcommand.RETRY && !command.has(Flags.VARS))) {
             return command;

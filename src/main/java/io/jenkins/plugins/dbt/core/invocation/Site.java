@@ -1,5 +1,9 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
+import io.jenkins.plugins.dbt.core.command.Argument;
+import io.jenkins.plugins.dbt.core.command.DbtCommand;
+import io.jenkins.plugins.dbt.core.process.Console;
+import io.jenkins.plugins.dbt.core.process.ControlFolder;
 import java.io.Serializable;
 import java.util.List;
 

@@ -3,6 +3,8 @@ package io.jenkins.plugins.dbt.core.invocation;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.jenkins.plugins.dbt.core.artifact.Artifact;
+import io.jenkins.plugins.dbt.core.command.Window;
+import io.jenkins.plugins.dbt.core.host.HostTask;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

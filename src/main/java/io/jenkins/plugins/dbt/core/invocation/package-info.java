@@ -2,6 +2,6 @@
  * One dbt process: its command line, its control on the machine where it runs, and what it reported.
  *
  * <p>{@link io.jenkins.plugins.dbt.core.invocation.Invoker} runs on the controller. Whatever touches a workspace is a
- * {@link io.jenkins.plugins.dbt.core.invocation.HostTask}, which runs on the agent and masks secrets there.
+ * {@link io.jenkins.plugins.dbt.core.host.HostTask}, which runs on the agent and masks secrets there.
  */
 package io.jenkins.plugins.dbt.core.invocation;

@@ -2,7 +2,7 @@ package io.jenkins.plugins.dbt.core.ledger;
 
 import io.jenkins.plugins.dbt.core.artifact.Artifact;
 import io.jenkins.plugins.dbt.core.artifact.Difference;
-import io.jenkins.plugins.dbt.core.invocation.StoredManifest;
+import io.jenkins.plugins.dbt.core.harvest.StoredManifest;
 import io.jenkins.plugins.dbt.core.run.Invocation;
 import java.io.IOException;
 import java.io.InputStream;

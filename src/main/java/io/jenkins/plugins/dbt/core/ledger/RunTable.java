@@ -2,7 +2,7 @@ package io.jenkins.plugins.dbt.core.ledger;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.artifact.Totals;
-import io.jenkins.plugins.dbt.core.invocation.Window;
+import io.jenkins.plugins.dbt.core.command.Window;
 import io.jenkins.plugins.dbt.core.run.Change;
 import io.jenkins.plugins.dbt.core.run.Invocation;
 import io.jenkins.plugins.dbt.core.run.Invocations;

@@ -1,6 +1,6 @@
 package io.jenkins.plugins.dbt.core.ledger;
 
-import io.jenkins.plugins.dbt.core.invocation.Window;
+import io.jenkins.plugins.dbt.core.command.Window;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.jenkins.plugins.dbt.core.overview;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
-import io.jenkins.plugins.dbt.core.invocation.Intent;
+import io.jenkins.plugins.dbt.core.command.Intent;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.ledger.LineageFinder.RunGraph;
 import io.jenkins.plugins.dbt.core.lineage.Flow;

@@ -3,7 +3,7 @@ package io.jenkins.plugins.dbt.core.run;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.Worded;
 import io.jenkins.plugins.dbt.core.artifact.Totals;
-import io.jenkins.plugins.dbt.core.invocation.MemoryProfile;
+import io.jenkins.plugins.dbt.core.process.MemoryProfile;
 import java.time.Instant;
 import java.util.List;
 

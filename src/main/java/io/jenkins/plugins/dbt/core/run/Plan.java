@@ -3,8 +3,8 @@ package io.jenkins.plugins.dbt.core.run;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
-import io.jenkins.plugins.dbt.core.invocation.DbtCommand;
-import io.jenkins.plugins.dbt.core.invocation.Options;
+import io.jenkins.plugins.dbt.core.command.DbtCommand;
+import io.jenkins.plugins.dbt.core.command.Options;
 import io.jenkins.plugins.dbt.core.sql.Sql;
 import java.util.List;
 

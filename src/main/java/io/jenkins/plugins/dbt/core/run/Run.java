@@ -1,7 +1,7 @@
 package io.jenkins.plugins.dbt.core.run;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
-import io.jenkins.plugins.dbt.core.invocation.Window;
+import io.jenkins.plugins.dbt.core.command.Window;
 import java.time.Instant;
 import java.util.Optional;
 

@@ -1,7 +1,7 @@
 package io.jenkins.plugins.dbt.core.run;
 
 import io.jenkins.plugins.dbt.core.Worded;
-import io.jenkins.plugins.dbt.core.invocation.StopMode;
+import io.jenkins.plugins.dbt.core.process.StopMode;
 
 /** Why a running run was asked to stop. It is stored before the build is interrupted, and decides how the run ends. */
 public enum Stop implements Worded {

@@ -2,8 +2,8 @@ package io.jenkins.plugins.dbt.core.sharing;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.artifact.NodeIds;
-import io.jenkins.plugins.dbt.core.invocation.Intent;
-import io.jenkins.plugins.dbt.core.invocation.Window;
+import io.jenkins.plugins.dbt.core.command.Intent;
+import io.jenkins.plugins.dbt.core.command.Window;
 import io.jenkins.plugins.dbt.core.lineage.Graph;
 import java.util.ArrayDeque;
 import java.util.Collection;

@@ -1,16 +1,16 @@
 package io.jenkins.plugins.dbt.core.work;
 
-import io.jenkins.plugins.dbt.core.invocation.DbtCommand;
-import io.jenkins.plugins.dbt.core.invocation.DebugReport;
-import io.jenkins.plugins.dbt.core.invocation.Host;
-import io.jenkins.plugins.dbt.core.invocation.Intent;
+import io.jenkins.plugins.dbt.core.command.DbtCommand;
+import io.jenkins.plugins.dbt.core.command.Intent;
+import io.jenkins.plugins.dbt.core.command.Window;
+import io.jenkins.plugins.dbt.core.host.Host;
+import io.jenkins.plugins.dbt.core.host.Workspace;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
 import io.jenkins.plugins.dbt.core.invocation.Invoker;
 import io.jenkins.plugins.dbt.core.invocation.Observer;
 import io.jenkins.plugins.dbt.core.invocation.Request;
-import io.jenkins.plugins.dbt.core.invocation.Window;
-import io.jenkins.plugins.dbt.core.invocation.Workspace;
 import io.jenkins.plugins.dbt.core.lineage.Graph;
+import io.jenkins.plugins.dbt.core.process.DebugReport;
 import io.jenkins.plugins.dbt.core.run.ConnectionTest.Stage;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,13 +1,13 @@
 package io.jenkins.plugins.dbt.core.work;
 
-import io.jenkins.plugins.dbt.core.invocation.DbtCommand;
-import io.jenkins.plugins.dbt.core.invocation.Host;
+import io.jenkins.plugins.dbt.core.command.DbtCommand;
+import io.jenkins.plugins.dbt.core.command.Window;
+import io.jenkins.plugins.dbt.core.host.Host;
+import io.jenkins.plugins.dbt.core.host.Masker;
+import io.jenkins.plugins.dbt.core.host.Workspace;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
-import io.jenkins.plugins.dbt.core.invocation.Masker;
 import io.jenkins.plugins.dbt.core.invocation.Request;
 import io.jenkins.plugins.dbt.core.invocation.SqlTask;
-import io.jenkins.plugins.dbt.core.invocation.Window;
-import io.jenkins.plugins.dbt.core.invocation.Workspace;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.run.Invocation;
 import io.jenkins.plugins.dbt.core.run.Plan;

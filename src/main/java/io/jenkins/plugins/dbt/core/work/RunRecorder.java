@@ -1,7 +1,7 @@
 package io.jenkins.plugins.dbt.core.work;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
-import io.jenkins.plugins.dbt.core.invocation.Host;
+import io.jenkins.plugins.dbt.core.host.Host;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
 import io.jenkins.plugins.dbt.core.invocation.Observer;
 import io.jenkins.plugins.dbt.core.invocation.Recorded;

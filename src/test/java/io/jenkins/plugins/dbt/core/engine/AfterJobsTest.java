@@ -3,7 +3,7 @@ package io.jenkins.plugins.dbt.core.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.jenkins.plugins.dbt.core.invocation.Window;
+import io.jenkins.plugins.dbt.core.command.Window;
 import io.jenkins.plugins.dbt.core.run.Run;
 import io.jenkins.plugins.dbt.core.schedule.AfterJobs;
 import io.jenkins.plugins.dbt.core.schedule.Schedule;

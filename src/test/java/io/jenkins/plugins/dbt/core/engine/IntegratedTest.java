@@ -3,15 +3,15 @@ package io.jenkins.plugins.dbt.core.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.command.Options;
+import io.jenkins.plugins.dbt.core.command.Window;
 import io.jenkins.plugins.dbt.core.event.Connector;
 import io.jenkins.plugins.dbt.core.event.EventOutcome;
 import io.jenkins.plugins.dbt.core.event.SyncEvent;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
-import io.jenkins.plugins.dbt.core.invocation.MemoryProfile;
-import io.jenkins.plugins.dbt.core.invocation.Options;
-import io.jenkins.plugins.dbt.core.invocation.Window;
 import io.jenkins.plugins.dbt.core.ledger.EventTable;
 import io.jenkins.plugins.dbt.core.lineage.Graph;
+import io.jenkins.plugins.dbt.core.process.MemoryProfile;
 import io.jenkins.plugins.dbt.core.run.Plan;
 import io.jenkins.plugins.dbt.core.run.Run;
 import io.jenkins.plugins.dbt.core.run.RunStatus;

@@ -3,11 +3,11 @@ package io.jenkins.plugins.dbt.core.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.dbt.core.artifact.Artifact;
-import io.jenkins.plugins.dbt.core.invocation.DbtCommand;
+import io.jenkins.plugins.dbt.core.command.DbtCommand;
+import io.jenkins.plugins.dbt.core.host.Masker;
+import io.jenkins.plugins.dbt.core.host.Workspace;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
-import io.jenkins.plugins.dbt.core.invocation.Masker;
 import io.jenkins.plugins.dbt.core.invocation.Request;
-import io.jenkins.plugins.dbt.core.invocation.Workspace;
 import io.jenkins.plugins.dbt.core.run.Invocation;
 import io.jenkins.plugins.dbt.testing.ArtifactSets;
 import io.jenkins.plugins.dbt.testing.LocalHost;

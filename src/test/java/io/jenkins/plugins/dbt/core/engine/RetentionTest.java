@@ -3,11 +3,11 @@ package io.jenkins.plugins.dbt.core.engine;
 import static io.jenkins.plugins.dbt.core.engine.Rig.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jenkins.plugins.dbt.core.command.Window;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
-import io.jenkins.plugins.dbt.core.invocation.MemoryProfile;
-import io.jenkins.plugins.dbt.core.invocation.Window;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.lineage.Graph;
+import io.jenkins.plugins.dbt.core.process.MemoryProfile;
 import io.jenkins.plugins.dbt.core.run.NewRun;
 import io.jenkins.plugins.dbt.core.run.Run;
 import io.jenkins.plugins.dbt.core.run.RunStatus;

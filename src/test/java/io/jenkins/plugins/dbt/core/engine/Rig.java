@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.artifact.NodeResult;
+import io.jenkins.plugins.dbt.core.command.Options;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
-import io.jenkins.plugins.dbt.core.invocation.MemoryProfile;
-import io.jenkins.plugins.dbt.core.invocation.Options;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.ledger.RunFilter;
 import io.jenkins.plugins.dbt.core.ledger.RunOrder;
+import io.jenkins.plugins.dbt.core.process.MemoryProfile;
 import io.jenkins.plugins.dbt.core.run.Invocation;
 import io.jenkins.plugins.dbt.core.run.JobDefinition;
 import io.jenkins.plugins.dbt.core.run.JobEntry;

@@ -7,8 +7,8 @@ import static io.jenkins.plugins.dbt.core.invocation.InvocationResult.Status.SUC
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.dbt.core.artifact.NodeResult;
-import io.jenkins.plugins.dbt.core.invocation.Options;
-import io.jenkins.plugins.dbt.core.invocation.Window;
+import io.jenkins.plugins.dbt.core.command.Options;
+import io.jenkins.plugins.dbt.core.command.Window;
 import io.jenkins.plugins.dbt.core.run.Invocation;
 import io.jenkins.plugins.dbt.core.run.JobDefinition;
 import io.jenkins.plugins.dbt.core.run.Plan;

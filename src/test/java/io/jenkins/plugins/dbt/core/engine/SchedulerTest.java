@@ -3,7 +3,7 @@ package io.jenkins.plugins.dbt.core.engine;
 import static io.jenkins.plugins.dbt.core.engine.Rig.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jenkins.plugins.dbt.core.invocation.Window;
+import io.jenkins.plugins.dbt.core.command.Window;
 import io.jenkins.plugins.dbt.core.run.JobDefinition;
 import io.jenkins.plugins.dbt.core.run.Run;
 import io.jenkins.plugins.dbt.core.run.RunStatus;

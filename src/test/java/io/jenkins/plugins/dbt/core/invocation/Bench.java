@@ -3,6 +3,11 @@ package io.jenkins.plugins.dbt.core.invocation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.command.DbtCommand;
+import io.jenkins.plugins.dbt.core.host.Host;
+import io.jenkins.plugins.dbt.core.host.Workspace;
+import io.jenkins.plugins.dbt.core.process.Patience;
+import io.jenkins.plugins.dbt.core.process.StopMode;
 import io.jenkins.plugins.dbt.testing.LocalHost;
 import io.jenkins.plugins.dbt.testing.RealDbt;
 import java.io.IOException;

@@ -3,6 +3,8 @@ package io.jenkins.plugins.dbt.core.invocation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.jenkins.plugins.dbt.core.host.HostTask;
+import io.jenkins.plugins.dbt.core.process.Poll;
 import io.jenkins.plugins.dbt.testing.LocalHost;
 import java.io.IOException;
 import java.io.Serializable;

@@ -2,6 +2,9 @@ package io.jenkins.plugins.dbt.core.invocation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jenkins.plugins.dbt.core.command.DbtCommand;
+import io.jenkins.plugins.dbt.core.process.Console;
+import io.jenkins.plugins.dbt.core.source.ProjectFiles;
 import io.jenkins.plugins.dbt.testing.RealDbt;
 import java.io.IOException;
 import java.nio.file.Files;

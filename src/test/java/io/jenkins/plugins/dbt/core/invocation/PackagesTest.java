@@ -4,6 +4,7 @@ import static io.jenkins.plugins.dbt.core.invocation.Bench.statuses;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jenkins.plugins.dbt.core.host.Folders;
 import io.jenkins.plugins.dbt.testing.RealDbt;
 import java.io.IOException;
 import java.nio.file.Files;

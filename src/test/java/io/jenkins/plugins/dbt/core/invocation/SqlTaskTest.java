@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.dbt.core.artifact.NodeResult;
 import io.jenkins.plugins.dbt.core.artifact.Outcome;
+import io.jenkins.plugins.dbt.core.command.DbtCommand;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult.Status;
+import io.jenkins.plugins.dbt.core.process.StopMode;
 import io.jenkins.plugins.dbt.core.sql.HistoryTable;
 import io.jenkins.plugins.dbt.core.sql.Sql;
 import io.jenkins.plugins.dbt.testing.Postgres;

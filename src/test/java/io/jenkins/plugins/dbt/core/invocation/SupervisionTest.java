@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.jenkins.plugins.dbt.core.host.HostTask;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult.Status;
+import io.jenkins.plugins.dbt.core.process.ControlFolder;
+import io.jenkins.plugins.dbt.core.process.Patience;
+import io.jenkins.plugins.dbt.core.process.StopMode;
 import io.jenkins.plugins.dbt.testing.LocalHost;
 import io.jenkins.plugins.dbt.testing.RealDbt;
 import java.io.File;

@@ -4,9 +4,9 @@ import static io.jenkins.plugins.dbt.core.engine.Rig.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.command.Options;
+import io.jenkins.plugins.dbt.core.command.Window;
 import io.jenkins.plugins.dbt.core.engine.WithRig;
-import io.jenkins.plugins.dbt.core.invocation.Options;
-import io.jenkins.plugins.dbt.core.invocation.Window;
 import io.jenkins.plugins.dbt.core.run.NewRun;
 import io.jenkins.plugins.dbt.core.run.Plan;
 import io.jenkins.plugins.dbt.core.run.Run;

@@ -3,7 +3,7 @@ package io.jenkins.plugins.dbt.core.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jenkins.plugins.dbt.core.Json;
-import io.jenkins.plugins.dbt.core.invocation.Options;
+import io.jenkins.plugins.dbt.core.command.Options;
 import io.jenkins.plugins.dbt.core.sql.HistoryTable;
 import io.jenkins.plugins.dbt.core.sql.Sql;
 import java.io.IOException;

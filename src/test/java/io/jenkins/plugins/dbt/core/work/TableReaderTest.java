@@ -2,8 +2,8 @@ package io.jenkins.plugins.dbt.core.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jenkins.plugins.dbt.core.invocation.DbtCommand;
-import io.jenkins.plugins.dbt.core.invocation.Workspace;
+import io.jenkins.plugins.dbt.core.command.DbtCommand;
+import io.jenkins.plugins.dbt.core.host.Workspace;
 import io.jenkins.plugins.dbt.core.schedule.NewData;
 import io.jenkins.plugins.dbt.core.schedule.TableReading;
 import io.jenkins.plugins.dbt.testing.Eventually;

@@ -1,0 +1,69 @@
+package io.jenkins.plugins.dbt.core.source;
+
+import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.command.YamlNodes;
+import io.jenkins.plugins.dbt.core.host.Folders;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+
+/** The files of a project and its packages in which Jinja or Python may stand. Used on the host. */
+public final class ProjectSources {
+    private static final Pattern SOURCE = Pattern.compile("(?i).*\\.(sql|ya?ml|py|md|jinja2?|j2)");
+    private static final Set<String> OUTPUT = Set.of("target", "logs");
+
+    /** The settings of dbt_project.yml that name folders of sources, and YAML's key that may bring them in. */
+    private static final Pattern FOLDER_SETTING = Pattern.compile(".*-paths|packages-install-path|<<");
+
+    /** A folder inside the project, with no Jinja in its name and no part that begins with a dot. */
+    private static final Pattern NEAR = Pattern.compile("(\\./)?(?!(target|logs)(/|$)|.*/\\.)\\w[\\w ./-]*");
+
+    private ProjectSources() {}
+
+    /** Leaves out dbt's output, and hidden folders and virtual environments at the top. */
+    public static List<Path> list(Path project) throws IOException {
+        List<Path> sources = new ArrayList<>();
+        for (Path top : Folders.list(project, "")) {
+            String name = top.toFile().getName();
+            if (!name.startsWith(".") && !OUTPUT.contains(name) && !Files.exists(top.resolve("pyvenv.cfg"))) {
+                try (Stream<Path> files = Files.walk(top, FileVisitOption.FOLLOW_LINKS)) {
+                    files.filter(file -> SOURCE.matcher(file.toString()).matches() && Files.isRegularFile(file))
+                            .forEach(sources::add);
+                } catch (UncheckedIOException e) {
+                    throw e.getCause();
+                }
+            }
+        }
+        return sources;
+    }
+
+    /** Whether dbt may read sources from a folder that {@link #list} leaves out. */
+    static boolean hasFarFolders(Path project) throws IOException {
+        String text = Objects.requireNonNullElse(Folders.text(project.resolve("dbt_project.yml")), "");
+        try {
+            return YamlNodes.entries(YamlNodes.parse(text, "dbt_project.yml")).entrySet().stream()
+                    .filter(setting -> FOLDER_SETTING.matcher(setting.getKey()).matches())
+                    .map(Map.Entry::getValue)
+                    .flatMap(value -> value instanceof SequenceNode list ? list.getValue().stream() : Stream.of(value))
+                    .anyMatch(folder -> !NEAR.matcher(YamlNodes.text(folder)).matches());
+        } catch (BadInputException unreadable) {
+            return true;
+        }
+    }
+
+    /** Good for finding ASCII in a file, whatever else it holds. */
+    static String text(Path file) throws IOException {
+        return Files.readString(file, StandardCharsets.ISO_8859_1);
+    }
+}
