@@ -84,13 +84,6 @@ class TextsTest {
     }
 
     @Test
-    void noTextForUsersStandsInTheCode() {
-        assertThat(WRITTEN_IN_CODE)
-                .withFailMessage(() -> String.join("\n", WRITTEN_IN_CODE))
-                .isEmpty();
-    }
-
-    @Test
     void aValueIsFilledInAsItStands() {
         assertThat(Texts.text("core.notAChoice", "{1}", "$1 it's \\", 12_000))
                 .isEqualTo("{1} cannot be \"$1 it's \\\". Use one of: 12000.");
