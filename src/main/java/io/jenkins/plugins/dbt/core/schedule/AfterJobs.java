@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.schedule;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -39,6 +40,6 @@ public record AfterJobs(List<String> jobs, WaitFor waitFor) implements DataSched
 
     @Override
     public String inWords() {
-        return "After " + waitFor.join(jobs);
+        return Texts.text("schedule.afterJobs", waitFor.join(jobs));
     }
 }

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.schedule;
 
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.nio.charset.StandardCharsets;
 import java.time.DayOfWeek;
 import java.time.Month;
@@ -13,11 +14,11 @@ import java.util.regex.Pattern;
 
 /** The five fields of a cron line, in order. Each turns what a person wrote into the values that it stands for. */
 enum CronField {
-    MINUTE("minute", 0, 59),
-    HOUR("hour", 0, 23),
-    DAY_OF_MONTH("day of the month", 1, 31),
-    MONTH("month", 1, 12),
-    DAY_OF_WEEK("day of the week", 0, 6);
+    MINUTE(Texts.text("schedule.field.minute"), 0, 59),
+    HOUR(Texts.text("schedule.field.hour"), 0, 23),
+    DAY_OF_MONTH(Texts.text("schedule.field.dayOfMonth"), 1, 31),
+    MONTH(Texts.text("schedule.field.month"), 1, 12),
+    DAY_OF_WEEK(Texts.text("schedule.field.dayOfWeek"), 0, 6);
 
     /** Sunday is 0, and also this. */
     private static final int LATE_SUNDAY = 7;
@@ -49,14 +50,14 @@ enum CronField {
         for (String written : text.split(",", -1)) {
             Matcher term = TERM.matcher(written.toUpperCase(Locale.ROOT));
             if (!term.matches()) {
-                throw refuse(text, "is not a value, a range, a list, a step or H");
+                throw new BadInputException(Texts.text("schedule.field.unreadable", label, text));
             }
             Range range = range(term);
             int step = step(term);
             if (term.group("hash") != null) {
                 boolean stepped = term.group("step") != null;
                 if (step > range.size()) {
-                    throw refuse(written, "has a step that is longer than its range");
+                    throw new BadInputException(Texts.text("schedule.field.stepTooLong", label, written));
                 }
                 int first = range.from() + hash(seed, stepped ? step : range.size());
                 range = new Range(first, stepped ? range.to() : first);
@@ -94,13 +95,14 @@ enum CronField {
         if (this == DAY_OF_WEEK && from == LATE_SUNDAY) {
             return new Range(0, to);
         }
-        throw refuse(first + "-" + last, "runs backwards; write it as %d-%d,%d-%d".formatted(from, max, min, to));
+        throw new BadInputException(
+                Texts.text("schedule.field.backwards", label, first + "-" + last, from, max, min, to));
     }
 
     private int step(Matcher term) {
         int step = term.group("step") == null ? 1 : Integer.parseInt(term.group("step"));
         if (step < 1 || step > size()) {
-            throw refuse(term.group(), "needs a step from 1 to " + size());
+            throw new BadInputException(Texts.text("schedule.field.badStep", label, term.group(), size()));
         }
         return step;
     }
@@ -120,9 +122,10 @@ enum CronField {
         int highest = this == DAY_OF_WEEK ? LATE_SUNDAY : max;
         int value = text.matches("\\d{1,9}") ? Integer.parseInt(text) : -1;
         if (value < min || value > highest) {
-            throw refuse(
-                    text,
-                    "is not %sa number from %d to %d".formatted(names.length > 0 ? "a name or " : "", min, highest));
+            throw new BadInputException(
+                    names.length > 0
+                            ? Texts.text("schedule.field.notANameOrNumber", label, text, min, highest)
+                            : Texts.text("schedule.field.notANumber", label, text, min, highest));
         }
         return value;
     }
@@ -131,10 +134,6 @@ enum CronField {
     private int hash(String seed, int bound) {
         byte[] name = (ordinal() + ":" + seed).getBytes(StandardCharsets.UTF_8);
         return Math.floorMod(UUID.nameUUIDFromBytes(name).getLeastSignificantBits(), bound);
-    }
-
-    private BadInputException refuse(String text, String cause) {
-        return new BadInputException("the %s \"%s\" %s".formatted(label, text, cause));
     }
 
     private record Range(int from, int to) {

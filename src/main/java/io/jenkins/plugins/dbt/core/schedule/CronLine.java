@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.schedule;
 
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -48,23 +49,21 @@ final class CronLine {
         everyHour = hours.size() == CronField.HOUR.size();
         eitherDay = !ANY.equals(fields[2]) && !ANY.equals(fields[4]);
         if (!eitherDay && months.stream().allMatch(month -> Month.of(month).maxLength() < days.first())) {
-            throw new BadInputException("it never fires, as none of its months has a day " + days.first());
+            throw new BadInputException(Texts.text("schedule.line.neverFires", days.first()));
         }
     }
 
     private static String[] fields(String text) {
         if (text.startsWith("TZ=") || text.startsWith("CRON_TZ=")) {
-            throw new BadInputException("the time zone has a setting of its own, so move it there");
+            throw new BadInputException(Texts.text("schedule.line.hasZone"));
         }
         String line = ALIASES.getOrDefault(text.toLowerCase(Locale.ROOT), text);
         if (line.startsWith("@")) {
-            throw new BadInputException("the names are @hourly, @daily, @midnight, @weekly, @monthly and @yearly");
+            throw new BadInputException(Texts.text("schedule.line.unknownName"));
         }
         String[] fields = line.split(" ");
         if (fields.length != CronField.values().length) {
-            throw new BadInputException(
-                    "it needs 5 fields (minute, hour, day of the month, month, day of the week), and has "
-                            + fields.length);
+            throw new BadInputException(Texts.text("schedule.line.fieldCount", fields.length));
         }
         return fields;
     }

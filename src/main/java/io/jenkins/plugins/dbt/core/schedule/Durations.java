@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.schedule;
 
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -32,9 +33,7 @@ public final class Durations {
             }
         }
         if (sum.isZero()) {
-            throw new BadInputException(
-                    "%s cannot be \"%s\". Give a length of time with its unit, such as 15m, 2h30m or 7d."
-                            .formatted(what, text));
+            throw new BadInputException(Texts.text("schedule.notADuration", what, text));
         }
         return sum;
     }

@@ -1,13 +1,14 @@
 package io.jenkins.plugins.dbt.core.schedule;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import java.time.DayOfWeek;
 import java.time.LocalTime;
 import java.time.Month;
-import java.time.format.TextStyle;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -22,12 +23,15 @@ final class Frequency {
     private Frequency() {}
 
     static String of(CronLine line) {
-        String times = times(line.times());
-        String days = days(line) + months(line.months());
-        if (times.startsWith("At ") && days.isEmpty()) {
-            return "Daily a" + times.substring(1);
+        Optional<String> days = days(line);
+        boolean everyMonth = line.months().size() == CronField.MONTH.size();
+        if (days.isEmpty() && everyMonth && line.times().size() <= MOST_NAMED_TIMES) {
+            return Texts.text("schedule.dailyAt", list(line.times()));
         }
-        return times + days;
+        String times = times(line.times());
+        String often =
+                days.map(named -> Texts.text("schedule.onDays", times, named)).orElse(times);
+        return everyMonth ? often : Texts.text("schedule.inMonths", often, months(line.months()));
     }
 
     private static String times(NavigableSet<LocalTime> times) {
@@ -35,81 +39,111 @@ final class Frequency {
                 times.stream().map(LocalTime::getMinute).distinct().toList();
         List<Integer> hours = times.stream().map(LocalTime::getHour).distinct().toList();
         if (times.size() <= MOST_NAMED_TIMES) {
-            return "At " + list(times.stream().map(LocalTime::toString).toList());
+            return Texts.text("schedule.at", list(times));
         }
         if (hours.size() == HOURS && (minutes.size() == 1 || !isEven(minutes, MINUTES))) {
             return hourly(minutes);
         }
         if (minutes.size() == 1 && isEven(hours, HOURS)) {
-            String start = times.first().equals(LocalTime.MIDNIGHT) ? "" : " from " + times.first();
-            return "Every " + HOURS / hours.size() + " hours" + start;
+            int apart = HOURS / hours.size();
+            return times.first().equals(LocalTime.MIDNIGHT)
+                    ? Texts.text("schedule.everyHours", apart)
+                    : Texts.text("schedule.everyHoursFrom", apart, times.first());
         }
         if (isEven(minutes, MINUTES) && isUnbroken(hours)) {
-            String span = hours.size() == HOURS ? "" : " from " + times.first() + " to " + times.last();
-            return every(MINUTES / minutes.size()) + span;
+            String often = every(MINUTES / minutes.size());
+            return hours.size() == HOURS ? often : Texts.text("schedule.between", often, times.first(), times.last());
         }
-        return times.size() + " times a day";
+        return Texts.text("schedule.timesADay", times.size());
     }
 
     private static String hourly(List<Integer> minutes) {
         if (minutes.size() > MOST_NAMED_TIMES) {
-            return minutes.size() + " times an hour";
+            return Texts.text("schedule.timesAnHour", minutes.size());
         }
         List<String> named = minutes.stream()
                 .map(minute -> String.format(Locale.ROOT, ":%02d", minute))
                 .toList();
-        return minutes.equals(List.of(0)) ? "Hourly" : "Hourly at " + list(named);
+        return minutes.equals(List.of(0))
+                ? Texts.text("schedule.hourly")
+                : Texts.text("schedule.hourlyAt", list(named));
     }
 
     private static String every(int minutes) {
         if (minutes == MINUTES) {
-            return "Hourly";
+            return Texts.text("schedule.hourly");
         }
-        return minutes == 1 ? "Every minute" : "Every " + minutes + " minutes";
+        return minutes == 1 ? Texts.text("schedule.everyMinute") : Texts.text("schedule.everyMinutes", minutes);
     }
 
-    private static String days(CronLine line) {
+    /** Empty where the line fires on every day. */
+    private static Optional<String> days(CronLine line) {
         boolean anyDay = line.days().size() == CronField.DAY_OF_MONTH.size();
         boolean anyWeekday = line.weekdays().size() == CronField.DAY_OF_WEEK.size();
         if (line.eitherDay() ? anyDay || anyWeekday : anyDay && anyWeekday) {
-            return "";
+            return Optional.empty();
         }
-        List<String> parts = new ArrayList<>();
-        if (!anyDay) {
-            parts.add(daysOfMonth(List.copyOf(line.days())));
+        String ofMonth = daysOfMonth(List.copyOf(line.days()));
+        String ofWeek = daysOfWeek(line.weekdays());
+        if (anyDay || anyWeekday) {
+            return Optional.of(anyDay ? ofWeek : ofMonth);
         }
-        if (!anyWeekday) {
-            parts.add(daysOfWeek(line.weekdays()));
-        }
-        return " on " + String.join(" and on ", parts);
+        return Optional.of(Texts.text("schedule.daysAndWeekdays", ofMonth, ofWeek));
     }
 
     private static String daysOfMonth(List<Integer> days) {
         if (days.size() <= MOST_NAMED_TIMES) {
-            List<String> named = days.stream().map(Object::toString).toList();
-            return (days.size() == 1 ? "day " : "days ") + list(named) + " of the month";
+            return days.size() == 1
+                    ? Texts.text("schedule.dayOfMonth", days.get(0))
+                    : Texts.text("schedule.daysOfMonth", list(days));
         }
         return isUnbroken(days)
-                ? "days " + days.get(0) + " to " + days.get(days.size() - 1) + " of the month"
-                : days.size() + " days of the month";
+                ? Texts.text("schedule.dayRange", days.get(0), days.get(days.size() - 1))
+                : Texts.text("schedule.dayCount", days.size());
     }
 
     private static String daysOfWeek(Set<Integer> days) {
         if (days.equals(WEEKDAYS) || days.equals(WEEKEND)) {
-            return days.equals(WEEKDAYS) ? "weekdays" : "weekends";
+            return days.equals(WEEKDAYS) ? Texts.text("schedule.weekdays") : Texts.text("schedule.weekends");
         }
         return list(days.stream()
                 .map(day -> DayOfWeek.SUNDAY.plus(day))
                 .sorted()
-                .map(day -> day.getDisplayName(TextStyle.FULL, Locale.ENGLISH) + "s")
+                .map(Frequency::onEvery)
                 .toList());
     }
 
+    private static String onEvery(DayOfWeek day) {
+        return switch (day) {
+            case MONDAY -> Texts.text("schedule.mondays");
+            case TUESDAY -> Texts.text("schedule.tuesdays");
+            case WEDNESDAY -> Texts.text("schedule.wednesdays");
+            case THURSDAY -> Texts.text("schedule.thursdays");
+            case FRIDAY -> Texts.text("schedule.fridays");
+            case SATURDAY -> Texts.text("schedule.saturdays");
+            case SUNDAY -> Texts.text("schedule.sundays");
+        };
+    }
+
     private static String months(Set<Integer> months) {
-        List<String> named = months.stream()
-                .map(month -> Month.of(month).getDisplayName(TextStyle.FULL, Locale.ENGLISH))
-                .toList();
-        return months.size() == CronField.MONTH.size() ? "" : " in " + list(named);
+        return list(months.stream().map(Month::of).map(Frequency::nameOf).toList());
+    }
+
+    private static String nameOf(Month month) {
+        return switch (month) {
+            case JANUARY -> Texts.text("schedule.january");
+            case FEBRUARY -> Texts.text("schedule.february");
+            case MARCH -> Texts.text("schedule.march");
+            case APRIL -> Texts.text("schedule.april");
+            case MAY -> Texts.text("schedule.may");
+            case JUNE -> Texts.text("schedule.june");
+            case JULY -> Texts.text("schedule.july");
+            case AUGUST -> Texts.text("schedule.august");
+            case SEPTEMBER -> Texts.text("schedule.september");
+            case OCTOBER -> Texts.text("schedule.october");
+            case NOVEMBER -> Texts.text("schedule.november");
+            case DECEMBER -> Texts.text("schedule.december");
+        };
     }
 
     /** Whether the values are equally far apart, also from the last round to the first. */
@@ -123,8 +157,11 @@ final class Frequency {
         return values.get(values.size() - 1) - values.get(0) + 1 == values.size();
     }
 
-    private static String list(List<String> words) {
+    private static String list(Collection<?> items) {
+        List<String> words = items.stream().map(Object::toString).toList();
         int last = words.size() - 1;
-        return last == 0 ? words.get(0) : String.join(", ", words.subList(0, last)) + " and " + words.get(last);
+        return last == 0
+                ? words.get(0)
+                : Texts.text("schedule.and", String.join(", ", words.subList(0, last)), words.get(last));
     }
 }

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.schedule;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.time.Duration;
 import java.util.List;
 
@@ -29,8 +30,10 @@ public record Integrated(
     @Override
     public String inWords() {
         boolean one = waitFor == WaitFor.ANY || connectors.size() == 1;
-        String lineage = one ? "a connector" : "its connectors";
-        return "When %s %s synced"
-                .formatted(connectors.isEmpty() ? lineage : waitFor.join(connectors), one ? "has" : "have");
+        if (connectors.isEmpty()) {
+            return one ? Texts.text("schedule.whenAnyConnector") : Texts.text("schedule.whenAllConnectors");
+        }
+        String names = waitFor.join(connectors);
+        return one ? Texts.text("schedule.whenOneSynced", names) : Texts.text("schedule.whenAllSynced", names);
     }
 }

@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.schedule;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
@@ -26,7 +27,7 @@ public final class Names {
                 .distinct()
                 .toList();
         if (names.size() > MOST) {
-            throw new BadInputException("%s has more than %d names. List fewer.".formatted(what, MOST));
+            throw new BadInputException(Texts.text("schedule.tooManyNames", what, MOST));
         }
         return names;
     }
@@ -34,13 +35,11 @@ public final class Names {
     public static String clean(@CheckForNull String written, String what) {
         String text = Objects.requireNonNullElse(written, "");
         if (text.length() > LONGEST) {
-            throw new BadInputException(
-                    "%s has a name of more than %d characters. Shorten it.".formatted(what, LONGEST));
+            throw new BadInputException(Texts.text("schedule.nameTooLong", what, LONGEST));
         }
         String name = EDGES.matcher(text).replaceAll("");
         if (name.chars().anyMatch(Character::isISOControl)) {
-            throw new BadInputException(
-                    "%s has a name with a line break or another control character. Remove it.".formatted(what));
+            throw new BadInputException(Texts.text("schedule.nameWithControl", what));
         }
         return name;
     }

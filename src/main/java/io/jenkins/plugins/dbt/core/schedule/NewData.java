@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.schedule;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.sql.Name;
 import io.jenkins.plugins.dbt.core.sql.TableName;
 import java.time.Duration;
@@ -32,8 +33,8 @@ public record NewData(
         tables.forEach(TableName::parse);
         Name.parse(column);
         if (pollEvery != null && pollEvery.compareTo(SHORTEST_POLL) < 0) {
-            throw new BadInputException("pollEvery cannot be %s. Give at least %s, or never."
-                    .formatted(Durations.format(pollEvery), Durations.format(SHORTEST_POLL)));
+            throw new BadInputException(
+                    Texts.text("schedule.pollTooOften", Durations.format(pollEvery), Durations.format(SHORTEST_POLL)));
         }
     }
 
@@ -49,6 +50,6 @@ public record NewData(
 
     @Override
     public String inWords() {
-        return "When " + WaitFor.ANY.join(tables) + " has new rows";
+        return Texts.text("schedule.whenNewRows", WaitFor.ANY.join(tables));
     }
 }

@@ -3,6 +3,7 @@ package io.jenkins.plugins.dbt.core.schedule;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.Worded;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -77,13 +78,13 @@ public record ScheduleSettings(
         Schedule schedule = draft();
         DataSchedule data = schedule.data();
         if (data instanceof NewData newData && newData.tables().isEmpty()) {
-            throw new BadInputException("A New data schedule needs tables. Name at least one, like shop.orders.");
+            throw new BadInputException(Texts.text("schedule.noTables"));
         }
         if (data instanceof AfterJobs chain && chain.jobs().isEmpty()) {
-            throw new BadInputException("The schedule names no job to run after. Name at least one.");
+            throw new BadInputException(Texts.text("schedule.noJobs"));
         }
         if (data == null && waitFor != null) {
-            throw new BadInputException("waitFor has nothing to wait for. Add integrated, connectors or after.");
+            throw new BadInputException(Texts.text("schedule.nothingToWaitFor"));
         }
         return schedule;
     }
@@ -99,8 +100,10 @@ public record ScheduleSettings(
         WaitFor how = waitFor == null ? WaitFor.ALL : Worded.parse(WaitFor.class, waitFor, "waitFor");
         List<String> kinds = kinds(byClock);
         if (kinds.size() > 1) {
-            throw new BadInputException("A job has one kind of schedule, and these settings mix %s. Keep those of one."
-                    .formatted(String.join(" with ", kinds)));
+            String mix = kinds.stream()
+                    .reduce((some, next) -> Texts.text("schedule.kind.with", some, next))
+                    .orElseThrow();
+            throw new BadInputException(Texts.text("schedule.mixedKinds", mix));
         }
         if (meansIntegrated()) {
             return Schedule.of(new Integrated(
@@ -118,11 +121,11 @@ public record ScheduleSettings(
     private List<String> kinds(Schedule byClock) {
         Map<String, Boolean> kinds = new LinkedHashMap<>();
         kinds.put(
-                "a cron schedule (cron, catchUp, overlap)",
+                Texts.text("schedule.kind.cron"),
                 !byClock.isBlank() || byClock.catchUp() != CatchUp.ALL || byClock.overlap() != Overlap.QUEUE);
-        kinds.put("an integrated schedule (integrated, connectors, quietPeriod, longestWait)", meansIntegrated());
-        kinds.put("running after other jobs (after)", !after.isEmpty());
-        kinds.put("New data (tables, column, pollEvery)", meansNewData());
+        kinds.put(Texts.text("schedule.kind.integrated"), meansIntegrated());
+        kinds.put(Texts.text("schedule.kind.after"), !after.isEmpty());
+        kinds.put(Texts.text("schedule.kind.newData"), meansNewData());
         kinds.put("waitFor", meansNewData() && waitFor != null);
         return kinds.entrySet().stream()
                 .filter(Map.Entry::getValue)

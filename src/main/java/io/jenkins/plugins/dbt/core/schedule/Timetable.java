@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.schedule;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -43,16 +44,14 @@ public final class Timetable {
      */
     public static Timetable parse(String cronLines, @CheckForNull String timeZone, String seed) {
         if (cronLines.length() > MAX_LENGTH) {
-            throw new BadInputException("The schedule is longer than " + MAX_LENGTH + " characters. Shorten it.");
+            throw new BadInputException(Texts.text("schedule.tooLong", MAX_LENGTH));
         }
         List<String> texts = clean(cronLines).toList();
         if (texts.isEmpty()) {
-            throw new BadInputException(
-                    "The schedule has no cron line. Write one, such as \"0 * * * *\" or \"@daily\".");
+            throw new BadInputException(Texts.text("schedule.noLine"));
         }
         if (texts.size() > MAX_LINES) {
-            throw new BadInputException(
-                    "The schedule has more than " + MAX_LINES + " lines. Join some with lists or ranges.");
+            throw new BadInputException(Texts.text("schedule.tooManyLines", MAX_LINES));
         }
         return new Timetable(texts.stream().map(text -> parseLine(text, seed)).toList(), parseZone(timeZone));
     }
@@ -74,7 +73,7 @@ public final class Timetable {
         try {
             return new CronLine(text, seed);
         } catch (BadInputException e) {
-            throw new BadInputException("The schedule \"%s\" cannot be used: %s.".formatted(text, e.getMessage()));
+            throw new BadInputException(Texts.text("schedule.badLine", text, e.getMessage()));
         }
     }
 
@@ -82,8 +81,7 @@ public final class Timetable {
         try {
             return ZoneId.of(timeZone == null || timeZone.isBlank() ? "UTC" : timeZone.strip());
         } catch (DateTimeException e) {
-            throw new BadInputException(
-                    "The time zone \"%s\" is unknown. Use a name such as UTC or Europe/Berlin.".formatted(timeZone));
+            throw new BadInputException(Texts.text("schedule.unknownZone", timeZone));
         }
     }
 
