@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.deployment;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.alert.AlertPolicy;
 import io.jenkins.plugins.dbt.core.alert.ChannelNames;
 import java.util.List;
@@ -45,7 +46,7 @@ public record AlertSettings(
 
     private static int retries(String text) {
         if (!text.matches("\\d{1,9}")) {
-            throw new BadInputException("\"retries\" must be a whole number.");
+            throw new BadInputException(Texts.text("deployment.job.retriesNotANumber"));
         }
         return AlertPolicy.retries(Integer.parseInt(text));
     }

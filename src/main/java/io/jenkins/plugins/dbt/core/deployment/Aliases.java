@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.deployment;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,17 +52,17 @@ final class Aliases {
         chars += COST_OF_A_VALUE
                 + (node instanceof ScalarNode scalar ? scalar.getValue().length() : 0);
         if (level > MOST_LEVELS) {
-            throw refusal(node, "The file is nested more than %d levels deep here.".formatted(MOST_LEVELS));
+            throw refusal(node, Texts.text("deployment.yaml.tooDeep", MOST_LEVELS));
         }
         if (chars > MOST_CHARS) {
-            throw refusal(node, "With its aliases written out, the file is too large. Use fewer of them.");
+            throw refusal(node, Texts.text("deployment.yaml.tooManyAliases"));
         }
         if (!node.getTag().equals(impliedTag(node))) {
-            throw refusal(node, "A tag that begins with ! cannot be used. Remove it, or put the value in quotes.");
+            throw refusal(node, Texts.text("deployment.yaml.tag"));
         }
         if (node instanceof ScalarNode scalar) {
             if (!StreamReader.isPrintable(scalar.getValue())) {
-                throw refusal(node, "The value holds the escape of a control character. Remove it.");
+                throw refusal(node, Texts.text("deployment.yaml.escapedControl"));
             }
             ScalarStyle style = scalar.isPlain() ? ScalarStyle.PLAIN : ScalarStyle.DOUBLE_QUOTED;
             return new ScalarNode(node.getTag(), scalar.getValue(), node.getStartMark(), null, style);
@@ -87,16 +88,13 @@ final class Aliases {
         Map<String, NodeTuple> all = new LinkedHashMap<>();
         for (NodeTuple entry : map.getValue()) {
             if (!(copy(entry.getKeyNode(), level + 1) instanceof ScalarNode key)) {
-                throw refusal(entry.getKeyNode(), "A key is a list or a map. Put text with braces in quotes.");
+                throw refusal(entry.getKeyNode(), Texts.text("deployment.yaml.keyNotText"));
             }
             Node value = copy(entry.getValueNode(), level + 1);
             if (key.getTag().equals(Tag.MERGE)) {
                 merged(key, value).forEach(other -> all.putIfAbsent(Value.keyOf(other), other));
             } else if (own.put(key.getValue(), new NodeTuple(key, value)) != null) {
-                throw refusal(
-                        key,
-                        "The key \"%s\" is there twice. Remove one, or begin a new item with a dash."
-                                .formatted(key.getValue()));
+                throw refusal(key, Texts.text("deployment.yaml.keyTwice", key.getValue()));
             }
         }
         all.putAll(own);
@@ -107,7 +105,7 @@ final class Aliases {
         List<NodeTuple> entries = new ArrayList<>();
         for (Node source : value instanceof SequenceNode list ? list.getValue() : List.of(value)) {
             if (!(source instanceof MappingNode map)) {
-                throw refusal(key, "<< takes the alias of a map, or a list of such aliases.");
+                throw refusal(key, Texts.text("deployment.yaml.badMerge"));
             }
             entries.addAll(map.getValue());
         }

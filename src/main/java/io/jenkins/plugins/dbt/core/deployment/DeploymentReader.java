@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.deployment;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.command.DbtCommand;
 import io.jenkins.plugins.dbt.core.command.Options;
 import io.jenkins.plugins.dbt.core.deployment.Deployment.Entry;
@@ -49,8 +50,7 @@ public final class DeploymentReader {
     public static Deployment read(InputStream file) throws IOException {
         byte[] bytes = file.readNBytes(MOST_BYTES + 1);
         if (bytes.length > MOST_BYTES) {
-            throw new InvalidFileException(
-                    null, "The file is larger than %d KB, which is the limit.".formatted(MOST_BYTES / 1024));
+            throw new InvalidFileException(null, Texts.text("deployment.file.tooLarge", MOST_BYTES / 1024));
         }
         return new DeploymentReader().deployment(YamlFile.read(bytes));
     }
@@ -58,16 +58,14 @@ public final class DeploymentReader {
     private Deployment deployment(Value root) {
         Section file = new Section(root, Kind.FILE, notes::add);
         file.get("dbtVersion")
-                .ifPresent(version -> notes.add(new Remark(
-                        version.line(), "dbtVersion has no effect. The jobs run the dbt of the connection.")));
+                .ifPresent(version -> notes.add(new Remark(version.line(), Texts.text("deployment.file.dbtVersion"))));
         Map<String, Entry> entries = new LinkedHashMap<>();
-        for (Value job : file.require("jobs", "The file has no \"jobs\". List the jobs under that key.")
-                .items(MOST_JOBS)) {
+        for (Value job :
+                file.require("jobs", Texts.text("deployment.file.noJobs")).items(MOST_JOBS)) {
             Entry entry = entry(job);
             Entry earlier = entries.put(entry.name(), entry);
             if (earlier != null) {
-                throw job.refusal("The job on line %d is also named \"%s\". Give each job a name of its own."
-                        .formatted(earlier.line(), entry.name()));
+                throw job.refusal(Texts.text("deployment.job.sameName", earlier.line(), entry.name()));
             }
         }
         return new Deployment(
@@ -76,8 +74,7 @@ public final class DeploymentReader {
 
     private Entry entry(Value value) {
         Section job = new Section(value, Kind.JOB, notes::add);
-        String name =
-                job.require("name", "The job has no \"name\". Give it one.").as(DeploymentReader::name);
+        String name = job.require("name", Texts.text("deployment.job.noName")).as(DeploymentReader::name);
         return new Entry(
                 name,
                 value.line(),
@@ -94,13 +91,13 @@ public final class DeploymentReader {
     private static String name(String written) {
         String name = Normalizer.normalize(written.replaceAll("\\h", " ").strip(), Normalizer.Form.NFC);
         if (name.isEmpty()) {
-            throw new BadInputException("The name is empty. Give the job one.");
+            throw new BadInputException(Texts.text("deployment.job.emptyName"));
         }
         if (name.codePointCount(0, name.length()) > LONGEST_NAME) {
-            throw new BadInputException("The name is longer than %d characters. Shorten it.".formatted(LONGEST_NAME));
+            throw new BadInputException(Texts.text("deployment.job.nameTooLong", LONGEST_NAME));
         }
         if (!name.matches("[^\\p{Cc}\\p{Cs}\\u202A-\\u202E\\u2066-\\u2069\\uFFFE\\uFFFF]+")) {
-            throw new BadInputException("The name holds a line break or another control character. Remove it.");
+            throw new BadInputException(Texts.text("deployment.job.nameWithControl"));
         }
         return name;
     }
@@ -113,7 +110,7 @@ public final class DeploymentReader {
         Options options = job.get("vars")
                 .map(vars -> vars.checked(() -> options(target, vars(vars))))
                 .orElseGet(() -> options(target, null));
-        String none = "The job \"%s\" has no steps. List at least one under \"steps\".".formatted(name);
+        String none = Texts.text("deployment.job.noSteps", name);
         Value steps = job.require("steps", none);
         List<String> commands = new ArrayList<>();
         steps.items(MOST_STEPS).forEach(step -> commands.add(command(step, name, options)));
@@ -127,7 +124,7 @@ public final class DeploymentReader {
 
     private static String vars(Value vars) {
         if (!vars.isMap()) {
-            throw vars.refusal("\"vars\" must be a map, such as {region: eu}.");
+            throw vars.refusal(Texts.text("deployment.job.varsNotAMap"));
         }
         return vars.yaml(Dollars::literal);
     }
@@ -142,13 +139,12 @@ public final class DeploymentReader {
     private String command(Value value, String job, Options options) {
         Section step = new Section(value, Kind.STEP, notes::add);
         String subject = step.get("name")
-                .map(name -> "The step \"%s\" of the job \"%s\"".formatted(Value.shortened(name.text(), 100), job))
-                .orElse("A step of the job \"%s\"".formatted(job));
-        Value command = step.require("command", subject + " has no \"command\". Give it one, such as: dbt build");
+                .map(name -> Texts.text("deployment.step.named", Value.shortened(name.text(), 100), job))
+                .orElse(Texts.text("deployment.step.unnamed", job));
+        Value command = step.require("command", Texts.text("deployment.step.noCommand", subject));
         String program = command.text().split("[\\h\\v]", 2)[0];
         if (!program.equals("dbt")) {
-            throw command.refusal("%s runs \"%s\", which is not a dbt command. A step must begin with dbt."
-                    .formatted(subject, Value.shortened(program, 60)));
+            throw command.refusal(Texts.text("deployment.step.notDbt", subject, Value.shortened(program, 60)));
         }
         try {
             DbtCommand parsed = DbtCommand.parse(command.text()).expand(Dollars::literal);
@@ -156,7 +152,7 @@ public final class DeploymentReader {
             parsed.withDefaults(options);
             return parsed.display();
         } catch (BadInputException e) {
-            throw command.refusal(subject + " cannot run. " + e.getMessage());
+            throw command.refusal(Texts.text("deployment.step.cannotRun", subject, e.getMessage()));
         }
     }
 
@@ -164,8 +160,7 @@ public final class DeploymentReader {
     private static void requireOwnFolders(DbtCommand command) {
         FOLDER_FLAG.matcher(command.display()).results().forEach(flag -> {
             if (flag.group(2).matches("[/'].*|(.*/)?\\.\\.(/.*)?")) {
-                throw new BadInputException(flag.group(1) + " must name a folder below the project's, by a plain"
-                        + " relative path. Set any other in the project's connection.");
+                throw new BadInputException(Texts.text("deployment.step.foreignFolder", flag.group(1)));
             }
         });
     }

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.deployment;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.deployment.Section.Kind;
 import io.jenkins.plugins.dbt.core.run.Reading.Remark;
 import io.jenkins.plugins.dbt.core.schedule.Schedule;
@@ -48,17 +49,16 @@ final class ScheduleReader {
         switch (type == null ? "" : type.text()) {
             case "cron" ->
                 readCron(new Section(value, Kind.CRON, notes)
-                        .require("entries", "The schedule has no \"entries\". List its cron lines there."));
+                        .require("entries", Texts.text("deployment.schedule.noEntries")));
             case "integrated" -> readIntegrated(new Section(value, Kind.INTEGRATED, notes));
-            default ->
-                throw (type == null ? value : type).refusal("The schedule needs the \"type\" cron or integrated.");
+            default -> throw (type == null ? value : type).refusal(Texts.text("deployment.schedule.noType"));
         }
     }
 
     private void readCron(Value value) {
         List<Value> lines = value.oneOrMore(MOST_ITEMS);
         if (lines.isEmpty()) {
-            throw value.refusal("The schedule has no cron line. Write one, such as \"0 * * * *\".");
+            throw value.refusal(Texts.text("deployment.schedule.noLine"));
         }
         cron = lines.stream()
                 .flatMap(line -> line.as(text -> Timetable.parse(text, null, "")).lines().stream())

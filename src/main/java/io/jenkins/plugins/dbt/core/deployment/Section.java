@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.deployment;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.run.Reading.Remark;
 import java.util.List;
 import java.util.Locale;
@@ -14,9 +15,9 @@ import java.util.function.Consumer;
 final class Section {
     /** Where a map stands, with the keys that it takes there. */
     enum Kind {
-        FILE("at the top of the file", "dbtVersion", "jobs"),
+        FILE(Texts.text("deployment.place.file"), "dbtVersion", "jobs"),
         JOB(
-                "in a job",
+                Texts.text("deployment.place.job"),
                 "name",
                 "targetName",
                 "timeout",
@@ -28,7 +29,7 @@ final class Section {
                 "vars",
                 "alerts"),
         ALERTS(
-                "in a job's alerts",
+                Texts.text("deployment.place.alerts"),
                 "channels",
                 "quietFor",
                 "overdueAfter",
@@ -36,10 +37,10 @@ final class Section {
                 "retryDelay",
                 "warnings",
                 "staleSources"),
-        STEP("in a step", "name", "command"),
-        CRON("in a schedule of the type cron", "type", "entries"),
+        STEP(Texts.text("deployment.place.step"), "name", "command"),
+        CRON(Texts.text("deployment.place.cron"), "type", "entries"),
         INTEGRATED(
-                "in a schedule of the type integrated",
+                Texts.text("deployment.place.integrated"),
                 "type",
                 "integrations",
                 "waitFor",
@@ -87,22 +88,19 @@ final class Section {
         }
         for (String known : kind.keys) {
             if (isNear(letters(key), letters(known))) {
-                throw value.refusal("There is no key \"%s\". Write \"%s\".".formatted(key, known));
+                throw value.refusal(Texts.text("deployment.key.misspelt", key, known));
             }
         }
         for (Kind other : Kind.values()) {
             if (other.keys.contains(key) && !key.equals("name") && !key.equals("type")) {
-                throw value.refusal("\"%s\" belongs %s, and not %s. Check its place and its indentation."
-                        .formatted(key, other.place, kind.place));
+                throw value.refusal(Texts.text("deployment.key.misplaced", key, other.place, kind.place));
             }
         }
         if (kind == Kind.ALERTS) {
             // No file from Fivetran has alerts, and one that is passed over would leave somebody untold.
-            throw value.refusal("There is no key \"%s\" %s. Use one of: %s."
-                    .formatted(key, kind.place, String.join(", ", kind.keys)));
+            throw value.refusal(Texts.text("deployment.key.unknown", key, kind.place, String.join(", ", kind.keys)));
         }
-        notes.accept(new Remark(
-                value.line(), "The key \"%s\" is unknown, and has no effect.".formatted(Value.shortened(key, 60))));
+        notes.accept(new Remark(value.line(), Texts.text("deployment.key.ignored", Value.shortened(key, 60))));
     }
 
     private static String letters(String key) {

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.deployment;
 
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,17 +56,17 @@ record Value(String what, int line, Node node) {
     /** As it is written, so a name such as {@code 007} or {@code no} stays what it is. */
     String text() {
         if (!(node instanceof ScalarNode scalar)) {
-            throw refusal(what + " must be text. Put it in quotes if it holds a colon or brackets.");
+            throw refusal(Texts.text("deployment.value.notText", what));
         }
         if (isNull() || scalar.getValue().isBlank()) {
-            throw refusal(what + " is empty. Give it a value.");
+            throw refusal(Texts.text("deployment.value.empty", what));
         }
         return scalar.getValue().strip();
     }
 
     boolean flag() {
         if (!node.getTag().equals(Tag.BOOL)) {
-            throw refusal(what + " must be true or false.");
+            throw refusal(Texts.text("deployment.value.notAFlag", what));
         }
         return text().matches("(?i)true|yes|on");
     }
@@ -88,13 +89,13 @@ record Value(String what, int line, Node node) {
             return List.of();
         }
         if (!(node instanceof SequenceNode list)) {
-            throw refusal(what + " must be a list. Begin each item with a dash.");
+            throw refusal(Texts.text("deployment.value.notAList", what));
         }
         if (list.getValue().size() > most) {
-            throw refusal("%s has more than %d items, which is the limit.".formatted(what, most));
+            throw refusal(Texts.text("deployment.value.tooManyItems", what, most));
         }
         return list.getValue().stream()
-                .map(item -> new Value("An item of " + what, lineOf(item), item))
+                .map(item -> new Value(Texts.text("deployment.value.item", what), lineOf(item), item))
                 .toList();
     }
 
@@ -105,7 +106,7 @@ record Value(String what, int line, Node node) {
 
     Map<String, Value> entries() {
         if (!(node instanceof MappingNode map)) {
-            throw refusal(what + " must be a map of keys and values. Put a space after each key's colon.");
+            throw refusal(Texts.text("deployment.value.notAMap", what));
         }
         Map<String, Value> entries = new LinkedHashMap<>();
         for (NodeTuple entry : map.getValue()) {

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.deployment;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.Reader;
@@ -29,14 +30,13 @@ final class YamlFile {
         text.codePoints().filter(c -> !StreamReader.isPrintable(c)).findFirst().ifPresent(c -> {
             throw new InvalidFileException(
                     lineOf(text, text.indexOf(c)),
-                    "The line holds the invisible character U+%04X. Remove it.".formatted(c));
+                    Texts.text("deployment.file.invisibleCharacter", "%04X".formatted(c)));
         });
         Node root = compose(text);
         if (root == null) {
-            throw new InvalidFileException(
-                    1, "The file is empty. List the jobs under \"jobs\", or write \"jobs: []\" to have none.");
+            throw new InvalidFileException(1, Texts.text("deployment.file.empty"));
         }
-        return new Value("The file", Value.lineOf(root), new Aliases().resolve(root));
+        return new Value(Texts.text("deployment.value.file"), Value.lineOf(root), new Aliases().resolve(root));
     }
 
     private static String decode(byte[] bytes) {
@@ -47,8 +47,7 @@ final class YamlFile {
         } catch (IOException e) {
             String damaged = new String(bytes, StandardCharsets.UTF_8);
             throw new InvalidFileException(
-                    lineOf(damaged, Math.max(0, damaged.indexOf('\uFFFD'))),
-                    "The line is not text in UTF-8. Save the file in that encoding.");
+                    lineOf(damaged, Math.max(0, damaged.indexOf('\uFFFD'))), Texts.text("deployment.file.notUtf8"));
         }
     }
 
@@ -67,7 +66,8 @@ final class YamlFile {
         } catch (MarkedYAMLException e) {
             throw explain(e, text);
         } catch (YAMLException | NumberFormatException e) {
-            throw new InvalidFileException(reader.getLine() + 1, "This is not valid YAML: " + e.getMessage() + ".");
+            throw new InvalidFileException(
+                    reader.getLine() + 1, Texts.text("deployment.yaml.unreadable", e.getMessage()));
         }
     }
 
@@ -75,16 +75,18 @@ final class YamlFile {
     private static InvalidFileException explain(MarkedYAMLException failure, String text) {
         int line = failure.getProblemMark().getLine() + 1;
         if (text.lines().skip(line - 1L).limit(1).anyMatch(BARE_CRON.asMatchPredicate())) {
-            return new InvalidFileException(
-                    line, "YAML does not take a value that begins with * or @. Put it in quotes: \"*/30 * * * *\".");
+            return new InvalidFileException(line, Texts.text("deployment.yaml.bareCron"));
         }
         Mark start = failure.getContextMark();
-        String context = start == null || failure.getContext() == null || start.getLine() + 1 == line
-                ? ""
-                : ", %s that begins on line %d".formatted(failure.getContext(), start.getLine() + 1);
+        boolean beganEarlier = start != null && failure.getContext() != null && start.getLine() + 1 != line;
         return new InvalidFileException(
                 line,
-                "This is not valid YAML: %s%s. Check the indentation and the quotes."
-                        .formatted(failure.getProblem(), context));
+                beganEarlier
+                        ? Texts.text(
+                                "deployment.yaml.invalidSince",
+                                failure.getProblem(),
+                                failure.getContext(),
+                                start.getLine() + 1)
+                        : Texts.text("deployment.yaml.invalid", failure.getProblem()));
     }
 }
