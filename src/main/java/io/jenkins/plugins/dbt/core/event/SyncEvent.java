@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.event;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.Worded;
 import io.jenkins.plugins.dbt.core.schedule.Names;
 import java.time.Instant;
@@ -63,10 +64,10 @@ public record SyncEvent(
             List<String> tables) {
         String name = Names.clean(connector, "connector");
         if (name.isEmpty()) {
-            throw new BadInputException("\"connector\" is missing. Give the name of what has synced.");
+            throw new BadInputException(Texts.text("event.noConnector"));
         }
         if (rows != null && rows < 0) {
-            throw new BadInputException("\"rows\" cannot be %d. Leave it out if it is unknown.".formatted(rows));
+            throw new BadInputException(Texts.text("event.negativeRows", rows));
         }
         List<String> names = tableNames(tables);
         String delivery = id == null && at == null
@@ -79,7 +80,7 @@ public record SyncEvent(
     /** Without blank ones and the space around them. */
     public static List<String> tableNames(List<String> written) {
         if (written.size() > MOST_TABLES) {
-            throw new BadInputException("\"tables\" has more than 10,000 names. Report them in several events.");
+            throw new BadInputException(Texts.text("event.tooManyTables"));
         }
         return written.stream()
                 .map(table -> Names.clean(table, "tables"))
