@@ -35,11 +35,6 @@ final class Lexer {
         return lexer.tokens;
     }
 
-    static BadInputException neverClosed(String script, int position, String what) {
-        return new BadInputException("The %s that begins in line %d of the script is never closed. Add its end."
-                .formatted(what, (script.substring(0, position) + ".").lines().count()));
-    }
-
     private boolean skipBlank() {
         if (isBlank(script.charAt(at))) {
             at++;
@@ -60,7 +55,7 @@ final class Lexer {
         int depth = 0;
         do {
             if (at >= script.length()) {
-                throw neverClosed(script, start, "comment");
+                throw Enclosure.COMMENT.neverClosed(script, start);
             }
             int change = sees("*/") ? -1 : sees("/*") && (depth == 0 || dialect.has(Rule.NESTED_COMMENTS)) ? 1 : 0;
             depth += change;
@@ -72,17 +67,17 @@ final class Lexer {
         if (sees("'") || sees("\"", Rule.DOUBLE_QUOTED_STRINGS)) {
             String quote = script.substring(at, at + 1);
             String delimiter = sees(quote.repeat(3), Rule.TRIPLE_QUOTES) ? quote.repeat(3) : quote;
-            readQuoted(delimiter, backslashEscapes(), "string");
+            readQuoted(delimiter, backslashEscapes(), Enclosure.STRING);
             return Kind.STRING;
         }
         if (sees("\"") || sees("`", Rule.BACKTICKS) || sees("[", Rule.BRACKETS)) {
-            readQuoted(sees("[") ? "]" : script.substring(at, at + 1), false, "quoted name");
+            readQuoted(sees("[") ? "]" : script.substring(at, at + 1), false, Enclosure.QUOTED_NAME);
             return Kind.QUOTED_NAME;
         }
         if (sees("$", Rule.DOLLAR_QUOTES)) {
             Matcher tag = DOLLAR_TAG.matcher(script).region(at, script.length());
             if (tag.lookingAt()) {
-                readQuoted(tag.group(), false, "dollar quote");
+                readQuoted(tag.group(), false, Enclosure.DOLLAR_QUOTE);
                 return Kind.STRING;
             }
         }
@@ -107,7 +102,7 @@ final class Lexer {
     }
 
     /** Goes from an opening delimiter to past the closing one. A delimiter of one character is escaped by doubling. */
-    private void readQuoted(String closing, boolean backslashes, String what) {
+    private void readQuoted(String closing, boolean backslashes, Enclosure enclosure) {
         int start = at;
         at += closing.length();
         while (at < script.length()) {
@@ -120,7 +115,7 @@ final class Lexer {
                 at++;
             }
         }
-        throw neverClosed(script, start, what);
+        throw enclosure.neverClosed(script, start);
     }
 
     private boolean sees(String text) {

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.sql;
 
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -18,23 +19,39 @@ public record Name(String text, boolean quoted) {
     private static final Pattern PART =
             Pattern.compile("\\h*+(?:\"((?:[^\"]|\"\")++)\"|`((?:[^`]|``)++)`|([^.\"`]++))\\h*+(\\.|$)");
 
-    /** Reads the name of a column. */
-    public static Name parse(String column) {
-        return parts(column, "column", 1, "_fivetran_synced").get(0);
+    /** What is named. */
+    enum Kind {
+        COLUMN(1),
+        TABLE(3);
+
+        private final int mostParts;
+
+        Kind(int mostParts) {
+            this.mostParts = mostParts;
+        }
     }
 
-    static List<Name> parts(String written, String what, int most, String example) {
+    /** Reads the name of a column. */
+    public static Name parse(String column) {
+        return parts(column, Kind.COLUMN).get(0);
+    }
+
+    static List<Name> parts(String written, Kind kind) {
         if (written.length() > MOST_CHARS) {
-            throw new BadInputException("The name of a %s has at most %d characters.".formatted(what, MOST_CHARS));
+            throw new BadInputException(
+                    kind == Kind.TABLE
+                            ? Texts.text("sql.table.tooLong", MOST_CHARS)
+                            : Texts.text("sql.column.tooLong", MOST_CHARS));
         }
         String text = PADDING.matcher(written).replaceAll("");
         if (text.isEmpty()) {
-            throw new BadInputException("No %s is given. Name one, such as %s.".formatted(what, example));
+            throw new BadInputException(
+                    kind == Kind.TABLE ? Texts.text("sql.table.missing") : Texts.text("sql.column.missing"));
         }
         List<Name> parts = new ArrayList<>();
         Matcher part = PART.matcher(text);
         boolean printable = text.chars().noneMatch(Character::isISOControl);
-        while (printable && parts.size() < most && part.lookingAt()) {
+        while (printable && parts.size() < kind.mostParts && part.lookingAt()) {
             parts.add(of(part));
             if (part.group(4).isEmpty()) {
                 return parts;
@@ -42,8 +59,9 @@ public record Name(String text, boolean quoted) {
             part.region(part.end(), text.length());
         }
         throw new BadInputException(
-                "%s is not the name of a %s. Write it like %s, with double quotes around a part that holds a dot."
-                        .formatted(text, what, example));
+                kind == Kind.TABLE
+                        ? Texts.text("sql.table.unreadable", text)
+                        : Texts.text("sql.column.unreadable", text));
     }
 
     private static Name of(Matcher part) {

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.sql;
 
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.sql.Statement.Effect;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -24,19 +25,17 @@ public final class Splitter {
      */
     public static List<Statement> split(String script, Dialect dialect) {
         if (script.length() > MOST_CHARS) {
-            throw new BadInputException(
-                    "The script is over " + MOST_CHARS + " characters long. Divide it among several jobs.");
+            throw new BadInputException(Texts.text("sql.script.tooLong", MOST_CHARS));
         }
         if (script.indexOf('\0') >= 0) {
-            throw new BadInputException("The script holds a NUL character, as text in UTF-16 does. Save it as UTF-8.");
+            throw new BadInputException(Texts.text("sql.script.hasNul"));
         }
         List<Statement> statements = statements(script, Lexer.tokens(script, dialect));
         if (statements.isEmpty()) {
-            throw new BadInputException("The script has no statement. Write one, such as: delete from shop.carts");
+            throw new BadInputException(Texts.text("sql.script.empty"));
         }
         if (statements.size() > MOST_STATEMENTS) {
-            throw new BadInputException(
-                    "The script has over " + MOST_STATEMENTS + " statements. Divide it among several jobs.");
+            throw new BadInputException(Texts.text("sql.script.tooManyStatements", MOST_STATEMENTS));
         }
         requireCommit(statements);
         return statements;
@@ -58,7 +57,7 @@ public final class Splitter {
         }
         if (!open.isEmpty()) {
             Token last = open.element();
-            throw Lexer.neverClosed(script, last.start(), last.is("(") ? "parenthesis" : "block");
+            throw (last.is("(") ? Enclosure.PARENTHESIS : Enclosure.BLOCK).neverClosed(script, last.start());
         }
         return statements;
     }
@@ -77,8 +76,7 @@ public final class Splitter {
     private static void requireCommit(List<Statement> statements) {
         for (int i = statements.size() - 1; i >= 0 && statements.get(i).effect() != Effect.ENDS_TRANSACTION; i--) {
             if (statements.get(i).effect() == Effect.BEGINS_TRANSACTION) {
-                throw new BadInputException("Statement " + (i + 1)
-                        + " begins a transaction that the script never ends, so its work would be lost. Add COMMIT.");
+                throw new BadInputException(Texts.text("sql.script.noCommit", i + 1));
             }
         }
     }

@@ -3,6 +3,7 @@ package io.jenkins.plugins.dbt.core.sql;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -41,17 +42,20 @@ public record Sql(
     /** One line for people, also for what cannot run. */
     public String summary() {
         if (history != null) {
-            return "History of " + history.table();
+            return Texts.text("sql.summary.history", history.table());
         }
         try {
             List<Statement> statements = statements();
             int more = statements.size() - NAMED_STATEMENTS;
-            return statements.stream()
+            String titles = statements.stream()
                     .limit(NAMED_STATEMENTS)
                     .map(Statement::title)
-                    .collect(Collectors.joining("; ", "SQL: ", more > 0 ? "; and " + more + " more" : ""));
+                    .collect(Collectors.joining("; "));
+            return more > 0
+                    ? Texts.text("sql.summary.abridged", titles, more)
+                    : Texts.text("sql.summary.whole", titles);
         } catch (BadInputException e) {
-            return "SQL";
+            return Texts.text("sql.summary.unreadable");
         }
     }
 

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.sql;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import java.util.List;
 
 /**
@@ -47,7 +48,7 @@ public record Statement(String text, String title, Effect effect) {
             title.append(apart ? " " : "").append(token.text().replaceAll("\\s", " "));
             end = token.end();
         }
-        return title.isEmpty() ? "statement" : title.toString().strip();
+        return title.isEmpty() ? Texts.text("sql.untitled") : title.toString().strip();
     }
 
     private static Effect effect(List<Token> tokens) {

@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.sql;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.sql.Statement.Effect;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,9 +34,7 @@ public record Step(String name, String sql, @CheckForNull String committedBy) {
             Effect effect = statements.get(i).effect();
             // A setting in a transaction may have been meant for that alone, or have been rolled back with it.
             if (effect == Effect.SESSION_DATA || effect == Effect.SETTING && step.committedBy != null) {
-                throw new BadInputException(("The script cannot go on from statement %d, as what statement %d left in"
-                                + " its session is gone. Use Rerun to run the whole script again.")
-                        .formatted(all.size() - rest.size() + 1, i + 1));
+                throw new BadInputException(Texts.text("sql.script.cannotResume", all.size() - rest.size() + 1, i + 1));
             }
             if (effect == Effect.SETTING) {
                 steps.add(step);

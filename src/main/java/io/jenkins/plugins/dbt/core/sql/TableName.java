@@ -14,6 +14,6 @@ public record TableName(List<Name> parts) {
 
     /** Reads {@code table}, {@code schema.table} or {@code database.schema.table}. A part may be in quotes. */
     public static TableName parse(String text) {
-        return new TableName(Name.parts(text, "table", 3, "shop.orders"));
+        return new TableName(Name.parts(text, Name.Kind.TABLE));
     }
 }
