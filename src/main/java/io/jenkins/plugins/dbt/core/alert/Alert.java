@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.alert;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.Worded;
 import java.time.Instant;
 import java.util.UUID;
@@ -29,22 +30,16 @@ public record Alert(
     private static final int MOST_JOB_CHARS = 200;
 
     public enum Kind implements Worded {
-        FAILED("%s failed"),
-        INTERRUPTED("%s was interrupted"),
-        OVERDUE("%s is overdue"),
-        POLL_FAILED("%s cannot poll for new data"),
-        POLL_RECOVERED("%s can poll again"),
-        RECOVERED("%s has recovered"),
-        WARNING("%s has warnings"),
-        STALE("%s has stale sources"),
-        STOPPED("%s has stopped running dbt"),
-        TEST("Test of the dbt alerts of %s");
-
-        private final String title;
-
-        Kind(String title) {
-            this.title = title;
-        }
+        FAILED,
+        INTERRUPTED,
+        OVERDUE,
+        POLL_FAILED,
+        POLL_RECOVERED,
+        RECOVERED,
+        WARNING,
+        STALE,
+        STOPPED,
+        TEST;
 
         /** Whether a successful run is the recovery from it. */
         public boolean isTrouble() {
@@ -53,12 +48,12 @@ public record Alert(
     }
 
     public Alert {
-        summary = Texts.cut(summary, MOST_SUMMARY_CHARS);
+        summary = SafeText.cut(summary, MOST_SUMMARY_CHARS);
     }
 
     /** What the Test button sends. */
     public static Alert test(String place, String person, @CheckForNull String url) {
-        String summary = person + " pressed Test. Nothing is wrong.";
+        String summary = Texts.text("alert.testSummary", person);
         return new Alert(UUID.randomUUID().toString(), Kind.TEST, place, null, null, summary, Impact.NONE, url);
     }
 
@@ -69,19 +64,31 @@ public record Alert(
 
     /** One line. */
     public String title() {
-        return kind.title.formatted(Texts.line(job, MOST_JOB_CHARS));
+        String name = SafeText.line(job, MOST_JOB_CHARS);
+        return switch (kind) {
+            case FAILED -> Texts.text("alert.title.failed", name);
+            case INTERRUPTED -> Texts.text("alert.title.interrupted", name);
+            case OVERDUE -> Texts.text("alert.title.overdue", name);
+            case POLL_FAILED -> Texts.text("alert.title.pollFailed", name);
+            case POLL_RECOVERED -> Texts.text("alert.title.pollRecovered", name);
+            case RECOVERED -> Texts.text("alert.title.recovered", name);
+            case WARNING -> Texts.text("alert.title.warning", name);
+            case STALE -> Texts.text("alert.title.stale", name);
+            case STOPPED -> Texts.text("alert.title.stopped", name);
+            case TEST -> Texts.text("alert.title.test", name);
+        };
     }
 
     /** Like {@code Slot 2027-01-02T03:00:00Z, run #12}; empty for a test. */
     String whereabouts() {
         if (slot == null) {
-            return run == null ? "" : "Run #" + run;
+            return run == null ? "" : Texts.text("alert.run", run);
         }
-        return "Slot " + slot + (run == null ? "" : ", run #" + run);
+        return run == null ? Texts.text("alert.slot", slot) : Texts.text("alert.slotAndRun", slot, run);
     }
 
     String linkText() {
-        return run == null ? "Open Jenkins" : "Open run #" + run;
+        return run == null ? Texts.text("alert.openJenkins") : Texts.text("alert.openRun", run);
     }
 
     /** All of it as plain text. */

@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.alert;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.schedule.Durations;
 import java.time.Duration;
 
@@ -27,21 +28,20 @@ public record AlertPolicy(
             new AlertPolicy(quietFor(DEFAULT_QUIET_FOR), null, 0, retryDelay(DEFAULT_RETRY_DELAY), false, false);
 
     public static Duration quietFor(String text) {
-        return Durations.parse(text, "The quiet time");
+        return Durations.parse(text, Texts.text("alert.setting.quietFor"));
     }
 
     public static Duration overdueAfter(String text) {
-        return Durations.parse(text, "The time until a slot is overdue");
+        return Durations.parse(text, Texts.text("alert.setting.overdueAfter"));
     }
 
     public static Duration retryDelay(String text) {
-        return Durations.parse(text, "The wait before a retry");
+        return Durations.parse(text, Texts.text("alert.setting.retryDelay"));
     }
 
     public static int retries(int count) {
         if (count < 0 || count > MOST_RETRIES) {
-            throw new BadInputException(
-                    "The number of retries cannot be %d. Give one from 0 to %d.".formatted(count, MOST_RETRIES));
+            throw new BadInputException(Texts.text("alert.badRetries", count, MOST_RETRIES));
         }
         return count;
     }

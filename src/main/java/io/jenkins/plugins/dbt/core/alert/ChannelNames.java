@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.alert;
 
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,12 +19,10 @@ public final class ChannelNames {
     /** Gives the name, unless no channel can have it. */
     public static String validated(String name) {
         if (name.isEmpty()) {
-            throw new BadInputException("A channel needs a name, such as data-team. Jobs choose it by that.");
+            throw new BadInputException(Texts.text("alert.channel.noName"));
         }
         if (!NAME.matcher(name).matches() || name.equalsIgnoreCase(NONE)) {
-            throw new BadInputException(
-                    "A channel cannot be named \"%s\". Use up to 60 letters, digits, spaces and . _ - # @, but not \"%s\"."
-                            .formatted(name, NONE));
+            throw new BadInputException(Texts.text("alert.channel.badName", name, NONE));
         }
         return name;
     }
@@ -40,7 +39,7 @@ public final class ChannelNames {
                 .map(ChannelNames::validated)
                 .toList();
         if (names.isEmpty() || names.size() > MOST_CHOSEN) {
-            throw new BadInputException("Choose from 1 to %d channels, or \"%s\".".formatted(MOST_CHOSEN, NONE));
+            throw new BadInputException(Texts.text("alert.channel.badCount", MOST_CHOSEN, NONE));
         }
         return names;
     }

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.alert;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.host.Masker;
 import io.jenkins.plugins.dbt.core.schedule.Durations;
 import java.net.ConnectException;
@@ -64,7 +65,7 @@ public final class Endpoint {
                 .version(HttpClient.Version.HTTP_1_1)
                 .build()
                 .sendAsync(request, reply);
-        String problem = "There was no answer within %s.".formatted(Durations.format(timeout));
+        String problem = Texts.text("alert.delivery.noAnswer", Durations.format(timeout));
         try {
             // A proxy's refusal of a tunnel never reaches the handler.
             reply.setStatus(
@@ -87,13 +88,14 @@ public final class Endpoint {
     private String describe(Throwable failure, String token) {
         if (Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
                 .anyMatch(UnresolvedAddressException.class::isInstance)) {
-            return "The name of the host, or of the proxy, is unknown.";
+            return Texts.text("alert.delivery.unknownHost");
         }
         if (failure instanceof ConnectException || failure instanceof HttpTimeoutException) {
-            return "No connection could be made.";
+            return Texts.text("alert.delivery.noConnection");
         }
-        return "The connection failed: "
-                + publishable(Objects.toString(failure.getMessage(), failure.toString()), token);
+        return Texts.text(
+                "alert.delivery.connectionFailed",
+                publishable(Objects.toString(failure.getMessage(), failure.toString()), token));
     }
 
     /** Servers like to repeat the path in their errors. */
@@ -105,6 +107,6 @@ public final class Endpoint {
                 .filter(part -> part.length() >= LEAST_SECRET_CHARS);
         Masker masker = new Masker(Stream.concat(Stream.of(uri.toString(), uri.getHost(), token), parts)
                 .toList());
-        return Texts.line(masker.mask(text), MOST_ERROR_CHARS);
+        return SafeText.line(masker.mask(text), MOST_ERROR_CHARS);
     }
 }

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.alert;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.artifact.NodeIds;
 import io.jenkins.plugins.dbt.core.artifact.NodeResult;
 import io.jenkins.plugins.dbt.core.lineage.Flow;
@@ -37,7 +38,9 @@ public record Impact(List<Node> nodes, int moreNodes, List<Exposure> exposures, 
         }
 
         String facts() {
-            return "(%s, %s)%s".formatted(type, status, owner == null ? "" : ", owned by " + owner);
+            return owner == null
+                    ? Texts.text("alert.node", type, status)
+                    : Texts.text("alert.ownedNode", type, status, owner);
         }
     }
 
@@ -66,11 +69,11 @@ public record Impact(List<Node> nodes, int moreNodes, List<Exposure> exposures, 
 
     private static Node node(NodeResult result, @CheckForNull Flow flow) {
         return new Node(
-                Texts.line(result.name(), MOST_NAME_CHARS),
-                Texts.line(result.type(), MOST_WORD_CHARS),
-                Texts.line(result.status(), MOST_WORD_CHARS),
+                SafeText.line(result.name(), MOST_NAME_CHARS),
+                SafeText.line(result.type(), MOST_WORD_CHARS),
+                SafeText.line(result.status(), MOST_WORD_CHARS),
                 Optional.ofNullable(result.message())
-                        .map(message -> Texts.cut(message, MOST_MESSAGE_CHARS))
+                        .map(message -> SafeText.cut(message, MOST_MESSAGE_CHARS))
                         .filter(message -> !message.isEmpty())
                         .orElse(null),
                 flow == null ? null : owner(flow, result.id()));
@@ -82,7 +85,7 @@ public record Impact(List<Node> nodes, int moreNodes, List<Exposure> exposures, 
         return flow.bearers(id).stream()
                 .map(bearer -> flow.node(bearer).about().owner())
                 .filter(Objects::nonNull)
-                .map(owner -> Texts.line(owner, MOST_OWNER_CHARS))
+                .map(owner -> SafeText.line(owner, MOST_OWNER_CHARS))
                 .findFirst()
                 .orElse(null);
     }
@@ -91,7 +94,7 @@ public record Impact(List<Node> nodes, int moreNodes, List<Exposure> exposures, 
         return flow.downstream(ids.flatMap(id -> flow.bearers(id).stream()).toList()).stream()
                 .filter(id -> NodeIds.type(id).equals("exposure"))
                 .sorted()
-                .map(id -> new Exposure(Texts.line(NodeIds.name(id), MOST_NAME_CHARS), owner(flow, id)))
+                .map(id -> new Exposure(SafeText.line(NodeIds.name(id), MOST_NAME_CHARS), owner(flow, id)))
                 .toList();
     }
 
@@ -99,15 +102,16 @@ public record Impact(List<Node> nodes, int moreNodes, List<Exposure> exposures, 
     List<String> footnotes() {
         List<String> lines = new ArrayList<>();
         if (moreNodes > 0) {
-            lines.add(moreNodes == 1 ? "And 1 more node." : "And %d more nodes.".formatted(moreNodes));
+            lines.add(moreNodes == 1 ? Texts.text("alert.oneMoreNode") : Texts.text("alert.moreNodes", moreNodes));
         }
         if (!exposures.isEmpty()) {
-            lines.add(exposures.stream()
+            String names = exposures.stream()
                     .map(it -> it.name() + (it.owner() == null ? "" : " (" + it.owner() + ")"))
-                    .collect(Collectors.joining(
-                            ", ",
-                            "Exposures affected: ",
-                            moreExposures == 0 ? "" : " and " + moreExposures + " more")));
+                    .collect(Collectors.joining(", "));
+            lines.add(
+                    moreExposures == 0
+                            ? Texts.text("alert.exposures", names)
+                            : Texts.text("alert.exposuresAndMore", names, moreExposures));
         }
         return lines;
     }

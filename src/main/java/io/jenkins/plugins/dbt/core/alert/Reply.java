@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.alert;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import java.io.ByteArrayOutputStream;
 import java.net.HttpURLConnection;
 import java.net.http.HttpResponse;
@@ -49,16 +50,15 @@ final class Reply implements HttpResponse.BodyHandler<Void> {
             return;
         }
         if (status / 100 == 3) {
-            throw UndeliveredException.forGood(
-                    "HTTP %d: Redirects are not followed. Put the final address in the credential.".formatted(status));
+            throw UndeliveredException.forGood(Texts.text("alert.delivery.redirected", status));
         }
         if (status == HttpURLConnection.HTTP_PROXY_AUTH) {
-            throw UndeliveredException.forNow("HTTP 407: The proxy wants a login. Give Jenkins' proxy a user name and"
-                    + " a password. For an https address, also start Java with"
-                    + " -Djdk.http.auth.tunneling.disabledSchemes= (an empty value).");
+            throw UndeliveredException.forNow(Texts.text("alert.delivery.proxyLogin"));
         }
         String said = publishable.apply(body.toString(StandardCharsets.UTF_8));
-        String error = "HTTP " + status + (said.isEmpty() ? "" : ": " + said);
+        String error = said.isEmpty()
+                ? Texts.text("alert.delivery.refused", status)
+                : Texts.text("alert.delivery.refusedSaying", status, said);
         throw status >= 500 || PASSING.contains(status)
                 ? UndeliveredException.forNow(error, retryAfter)
                 : UndeliveredException.forGood(error);

@@ -51,11 +51,11 @@ public final class SlackMessage {
 
     /** Slack has no escape for the backtick, which would end a code block. */
     private static String escape(String text) {
-        String escaped = Texts.withoutMentions(text)
+        String escaped = SafeText.withoutMentions(text)
                 .replace("&", "&amp;")
                 .replace("<", "&lt;")
                 .replace(">", "&gt;")
                 .replace('`', '\'');
-        return Texts.cut(escaped, MOST_CHARS).replaceFirst("&\\w*…$", "…");
+        return SafeText.cut(escaped, MOST_CHARS).replaceFirst("&\\w*…$", "…");
     }
 }

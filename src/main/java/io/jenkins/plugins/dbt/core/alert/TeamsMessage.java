@@ -60,6 +60,6 @@ public final class TeamsMessage {
                 .putArray("inlines")
                 .addObject()
                 .put("type", "TextRun")
-                .put("text", Texts.withoutMentions(text));
+                .put("text", SafeText.withoutMentions(text));
     }
 }

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.dbt.core.BadInputException;
 import io.jenkins.plugins.dbt.core.Json;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -39,7 +40,7 @@ public final class WebhookTemplate {
     /** A blank template sends every value. */
     public static WebhookTemplate parse(String text) {
         if (text.length() > MOST_CHARS) {
-            throw new BadInputException("The template is longer than %d characters. Shorten it.".formatted(MOST_CHARS));
+            throw new BadInputException(Texts.text("alert.template.tooLong", MOST_CHARS));
         }
         String json = text.replaceFirst("^\uFEFF", "");
         JsonNode tree = read(json.isBlank() ? DEFAULT : json);
@@ -51,8 +52,8 @@ public final class WebhookTemplate {
         Set<String> known = values(Alert.test("", "", null), "").keySet();
         for (String name : used) {
             if (!known.contains(name)) {
-                throw new BadInputException("The template has the unknown placeholder {{%s}}. Use one of: %s."
-                        .formatted(name, String.join(", ", known)));
+                throw new BadInputException(
+                        Texts.text("alert.template.unknownPlaceholder", name, String.join(", ", known)));
             }
         }
         return new WebhookTemplate(tree, used);
@@ -64,15 +65,15 @@ public final class WebhookTemplate {
                     .reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                     .readTree(json);
             if (!tree.isContainerNode()) {
-                throw new BadInputException("The template has to be a JSON object or array.");
+                throw new BadInputException(Texts.text("alert.template.notAContainer"));
             }
             return tree;
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
             throw new BadInputException(
-                    "The template is not valid JSON%s. Write placeholders inside quotes, as in {\"text\": \"{{text}}\"}."
-                            .formatted(
-                                    at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr()));
+                    at == null
+                            ? Texts.text("alert.template.notJson")
+                            : Texts.text("alert.template.notJsonAt", at.getLineNr(), at.getColumnNr()));
         }
     }
 
@@ -111,7 +112,7 @@ public final class WebhookTemplate {
         plain.put("url", alert.url());
         plain.put("text", alert.text());
         Map<String, JsonNode> values = new LinkedHashMap<>();
-        mapStrings(Json.MAPPER.valueToTree(plain), string -> TextNode.valueOf(Texts.withoutMentions(string)))
+        mapStrings(Json.MAPPER.valueToTree(plain), string -> TextNode.valueOf(SafeText.withoutMentions(string)))
                 .properties()
                 .forEach(field -> values.put(field.getKey(), field.getValue()));
         values.put(TOKEN, TextNode.valueOf(token));

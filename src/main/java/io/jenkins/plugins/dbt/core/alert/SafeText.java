@@ -4,7 +4,7 @@ import io.jenkins.plugins.dbt.core.artifact.Redactor;
 import java.util.regex.Pattern;
 
 /** Makes text that a dbt project wrote fit for a message. */
-final class Texts {
+final class SafeText {
     private static final Pattern CONTROLS = Pattern.compile("\\e\\[[0-9;]*m|[\\p{Cc}\\p{Cs}&&[^\\n\\t]]");
 
     /** How Slack, Teams, Discord, Mattermost and Google Chat write a mention that a plain message can make. */
@@ -13,7 +13,7 @@ final class Texts {
 
     private static final String ZERO_WIDTH_SPACE = "\u200b";
 
-    private Texts() {}
+    private SafeText() {}
 
     /** Without control characters and colours, and at most so long. */
     static String cut(String text, int mostChars) {
