@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.jenkins.plugins.dbt.core.BadInputException;
 import io.jenkins.plugins.dbt.core.Json;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -99,12 +100,12 @@ public enum Artifact {
                 }
             });
         } catch (NoSuchFileException e) {
-            throw new BadInputException(file + " does not exist. Check the folder, and that dbt got to write it.");
+            throw new BadInputException(Texts.text("artifact.missing", file));
         } catch (JsonProcessingException | CharConversionException e) {
             throw refusal(file, e);
         }
         if (!metadata.path("dbt_schema_version").asText().contains("/" + schema + "/")) {
-            throw new BadInputException(file + " is empty or is not a " + fileName + " that dbt wrote.");
+            throw new BadInputException(Texts.text("artifact.wrongKind", file, fileName));
         }
         return Metadata.of(metadata);
     }
@@ -113,9 +114,8 @@ public enum Artifact {
     private static BadInputException refusal(Path file, IOException cause) {
         return new BadInputException(
                 cause instanceof StreamConstraintsException limit
-                        ? file + " is not read, because " + Limits.describe(limit)
-                                + ". Make the project or its output smaller."
-                        : file + " is cut off or is not JSON. Run dbt again and let it finish.");
+                        ? Texts.text("artifact.overLimit", file, Limits.describe(limit))
+                        : Texts.text("artifact.notJson", file));
     }
 
     /** Visits the fields of the object at the parser, and skips what the reader leaves unread. */

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.artifact;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -120,7 +121,7 @@ public final class Difference {
         }
 
         private static IOException damaged() {
-            return new IOException("The stored artifact is damaged. Run the job again to get a new one.");
+            return new IOException(Texts.text("artifact.damaged"));
         }
 
         @Override

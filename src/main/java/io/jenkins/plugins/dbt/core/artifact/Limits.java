@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.io.IOException;
 import java.util.Locale;
 
@@ -37,27 +38,27 @@ public final class Limits {
     private static final class Exceeded extends StreamConstraintsException {
         private static final long serialVersionUID = 1L;
 
-        Exceeded(String format, long limit) {
-            super(String.format(Locale.ROOT, format, limit));
+        Exceeded(String clause) {
+            super(clause);
         }
     }
 
     static void checkSize(long bytes) throws IOException {
         if (bytes > MOST_BYTES) {
-            throw new Exceeded("it is larger than %d GiB", MOST_BYTES >> 30);
+            throw new Exceeded(Texts.text("artifact.limit.bytes", MOST_BYTES >> 30));
         }
     }
 
     void addNode() throws IOException {
         if (++nodes > MOST_NODES) {
-            throw new Exceeded("it has more than %,d nodes", MOST_NODES);
+            throw new Exceeded(Texts.text("artifact.limit.nodes", grouped(MOST_NODES)));
         }
     }
 
     void keep(String text) throws IOException {
         chars += text.length() + OVERHEAD;
         if (chars > MOST_KEPT_CHARS) {
-            throw new Exceeded("its names, edges and messages take more than %d MB", MOST_KEPT_CHARS / 1_000_000);
+            throw new Exceeded(Texts.text("artifact.limit.kept", MOST_KEPT_CHARS / 1_000_000));
         }
     }
 
@@ -72,9 +73,9 @@ public final class Limits {
                 JsonToken token = super.nextToken();
                 length += getTextLength();
                 if (++tokens > MOST_TOKENS) {
-                    throw new Exceeded("one entry of it has more than %,d parts", MOST_TOKENS);
+                    throw new Exceeded(Texts.text("artifact.limit.entryParts", grouped(MOST_TOKENS)));
                 } else if (length > MOST_TEXT_CHARS) {
-                    throw new Exceeded("one entry of it has more than %,d characters", MOST_TEXT_CHARS);
+                    throw new Exceeded(Texts.text("artifact.limit.entryChars", grouped(MOST_TEXT_CHARS)));
                 }
                 return token;
             }
@@ -85,10 +86,10 @@ public final class Limits {
     static String describe(StreamConstraintsException refusal) {
         return refusal instanceof Exceeded
                 ? refusal.getOriginalMessage()
-                : String.format(
-                        Locale.ROOT,
-                        "it is nested more than %d levels deep, or has a text of more than %,d characters or an endless name or number",
-                        MOST_DEPTH,
-                        MOST_TEXT_CHARS);
+                : Texts.text("artifact.limit.parser", MOST_DEPTH, grouped(MOST_TEXT_CHARS));
+    }
+
+    private static String grouped(int number) {
+        return String.format(Locale.ROOT, "%,d", number);
     }
 }

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.artifact;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.io.Serializable;
 import java.time.Instant;
 
@@ -48,7 +49,7 @@ public record NodeResult(
             return this;
         }
         return new NodeResult(
-                id, INTERRUPTED, startedAt, null, null, null, thread, "dbt ended before this node finished.", null);
+                id, INTERRUPTED, startedAt, null, null, null, thread, Texts.text("artifact.node.abandoned"), null);
     }
 
     public NodeResult failedWith(String cause) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.Json;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
@@ -75,7 +76,7 @@ public final class ResultReader {
     private String message(JsonNode entry) {
         Instant loadedAt = Values.instant(entry.path("max_loaded_at"));
         if (loadedAt != null) {
-            return "Last loaded at " + loadedAt.truncatedTo(ChronoUnit.SECONDS);
+            return Texts.text("artifact.node.lastLoaded", loadedAt.truncatedTo(ChronoUnit.SECONDS));
         }
         String message = entry.path(entry.has("message") ? "message" : "error").asText("");
         return message.isBlank() ? null : redactor.message(message);
