@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.lineage;
 
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -13,8 +14,7 @@ public final class ConnectorMapping {
     /** By the name of a source, or by {@code source.table}. Blank lines and comments are passed over. */
     public static Map<String, String> parse(String text) {
         if (text.length() > MOST_CHARS) {
-            throw new BadInputException(
-                    "The connectors are longer than 100,000 characters. Set meta.connector on the sources instead.");
+            throw new BadInputException(Texts.text("lineage.mapping.tooLong"));
         }
         Map<String, String> connectors = new TreeMap<>();
         for (String written : text.lines().toList()) {
@@ -24,12 +24,10 @@ public final class ConnectorMapping {
                 continue;
             }
             if (parts.length < 2 || parts[0].isBlank() || parts[1].isBlank()) {
-                throw new BadInputException(
-                        "\"%s\" does not give a source its connector. Write it like shopify: Shopify EU."
-                                .formatted(line));
+                throw new BadInputException(Texts.text("lineage.mapping.badLine", line));
             }
             if (connectors.put(parts[0].strip(), parts[1].strip()) != null) {
-                throw new BadInputException("The source \"%s\" has two lines. Remove one.".formatted(parts[0].strip()));
+                throw new BadInputException(Texts.text("lineage.mapping.sourceTwice", parts[0].strip()));
             }
         }
         return connectors;

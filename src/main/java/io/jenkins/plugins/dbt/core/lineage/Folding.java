@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.lineage;
 
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Comparator;
@@ -64,7 +65,7 @@ public final class Folding {
         List<String> known = scope.connectors();
         for (String name : view.connectors()) {
             if (!known.contains(name)) {
-                throw new BadInputException("The lineage has no connector \"%s\".".formatted(name));
+                throw new BadInputException(Texts.text("lineage.noConnector", name));
             }
         }
         if (!view.connectors().isEmpty()) {
@@ -80,7 +81,7 @@ public final class Folding {
             return allowed;
         }
         if (focus != null && !flow.has(focus)) {
-            throw new BadInputException("The lineage has no node \"%s\".".formatted(focus));
+            throw new BadInputException(Texts.text("lineage.noNode", focus));
         }
         List<String> centre = focus != null
                 ? List.of(focus)
@@ -166,7 +167,7 @@ public final class Folding {
     private void unfold(String fold) {
         boolean upstream = fold.startsWith("+");
         if (!upstream && !fold.endsWith("+")) {
-            throw new BadInputException("\"%s\" is no fold. Use +ID for parents or ID+ for children.".formatted(fold));
+            throw new BadInputException(Texts.text("lineage.notAFold", fold));
         }
         String id = upstream ? fold.substring(1) : fold.substring(0, fold.length() - 1);
         if (shown.contains(id)) {
