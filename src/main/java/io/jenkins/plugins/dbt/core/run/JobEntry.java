@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.run;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.schedule.DataSchedule;
 import io.jenkins.plugins.dbt.core.schedule.Schedule;
 import io.jenkins.plugins.dbt.core.schedule.Timetable;
@@ -58,13 +59,14 @@ public record JobEntry(
     /** Why no run at all can start. */
     public Optional<String> whyUnavailable() {
         if (deleted) {
-            return Optional.of("The job was deleted.");
+            return Optional.of(Texts.text("run.jobDeleted"));
         }
-        return disabled ? Optional.of("The job is disabled.") : Optional.empty();
+        return disabled ? Optional.of(Texts.text("run.jobDisabled")) : Optional.empty();
     }
 
     /** Why slots do not run. */
     public Optional<String> whyHalted() {
-        return whyUnavailable().or(() -> Optional.ofNullable(pausedBy).map("The job was paused by %s."::formatted));
+        return whyUnavailable()
+                .or(() -> Optional.ofNullable(pausedBy).map(person -> Texts.text("run.jobPaused", person)));
     }
 }

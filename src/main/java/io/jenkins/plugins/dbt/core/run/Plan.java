@@ -3,6 +3,7 @@ package io.jenkins.plugins.dbt.core.run;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.command.DbtCommand;
 import io.jenkins.plugins.dbt.core.command.Options;
 import io.jenkins.plugins.dbt.core.sql.Sql;
@@ -74,7 +75,7 @@ public record Plan(
 
     public Plan withFullRefresh() {
         if (sql != null) {
-            throw new BadInputException("A job that runs SQL has no full refresh. Use Run now.");
+            throw new BadInputException(Texts.text("run.sqlHasNoFullRefresh"));
         }
         return with(commands, options.select(), options.exclude(), options.selector(), true);
     }

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.run;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -22,10 +23,8 @@ public record Transformation(
         @CheckForNull Stamp edited) {
     public static final Transformation UNKNOWN = new Transformation(null, List.of(), null, null, null);
 
-    public static final String EDITED_IN_GIT =
-            "This job is scheduled in code. Change it in deployment.yml in the project's repository.";
-    public static final String REMOVED_IN_GIT =
-            "This job is scheduled in code. Remove it from deployment.yml first, which retires it.";
+    public static final String EDITED_IN_GIT = Texts.text("run.editedInGit");
+    public static final String REMOVED_IN_GIT = Texts.text("run.removedInGit");
 
     /** When something was done, and by whom if that is known. */
     public record Stamp(Instant at, @CheckForNull String by) {}
