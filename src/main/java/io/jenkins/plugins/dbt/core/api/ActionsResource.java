@@ -3,6 +3,7 @@ package io.jenkins.plugins.dbt.core.api;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.command.DbtCommand;
 import io.jenkins.plugins.dbt.core.command.Options;
 import io.jenkins.plugins.dbt.core.command.Window;
@@ -54,8 +55,7 @@ final class ActionsResource {
                     call, List.of(call.engine().starter().runNow(job.id(), body.flag("fullRefresh"), call.person())));
         }
         if (body.flag("fullRefresh")) {
-            throw new BadInputException(
-                    "\"fullRefresh\" is for Run now. In a manual run, add --full-refresh to the command.");
+            throw new BadInputException(Texts.text("api.manual.fullRefresh"));
         }
         String line = body.requiredText("command");
         String select = body.text("select").orElse(null);
@@ -70,13 +70,12 @@ final class ActionsResource {
     private static DbtCommand manualCommand(String line, @CheckForNull String select) {
         List<DbtCommand> commands = DbtCommand.parseLines(line);
         if (commands.size() != 1) {
-            throw new BadInputException("A manual run takes one command, not %d.".formatted(commands.size()));
+            throw new BadInputException(Texts.text("api.manual.oneCommand", commands.size()));
         }
         DbtCommand plain = commands.get(0);
         DbtCommand selecting = plain.withDefaults(new Options(select, null, null, null, null, null, false));
         if (select != null && selecting.equals(plain)) {
-            throw new BadInputException("\"select\" would be ignored: \"%s\" takes no selection, or has its own."
-                    .formatted(plain.display()));
+            throw new BadInputException(Texts.text("api.manual.selectIgnored", plain.display()));
         }
         return selecting;
     }
@@ -129,9 +128,7 @@ final class ActionsResource {
     static void requireDownstream(Call call, JobEntry job) {
         for (JobEntry other : call.engine().chains().allDownstreamOf(job)) {
             if (!call.may(Viewer.Right.READ, other)) {
-                throw new ApiException(
-                        403,
-                        "You need the permission Job/Build on every job that runs after %s.".formatted(job.name()));
+                throw new ApiException(403, Texts.text("api.permission.missingDownstream", job.name()));
             }
             call.require(Viewer.Right.BUILD, other);
         }
@@ -139,9 +136,7 @@ final class ActionsResource {
 
     private static void requireKnownCommit(Run run) {
         if (run.dbtMs() != null && run.commit() == null) {
-            throw new RefusedException(
-                    "Run #%d did not use a Git checkout, so the same code cannot be promised. Rerun it on the current code."
-                            .formatted(run.id()));
+            throw new RefusedException(Texts.text("api.run.unknownCommit", run.id()));
         }
     }
 

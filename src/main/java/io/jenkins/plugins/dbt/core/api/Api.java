@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.api;
 
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.engine.Engine;
 import io.jenkins.plugins.dbt.core.engine.RefusedException;
 import io.jenkins.plugins.dbt.core.ledger.LedgerException;
@@ -62,7 +63,7 @@ public final class Api {
             return ApiResponse.error(e.status(), e.getMessage());
         } catch (LedgerException e) {
             LOGGER.log(Level.WARNING, "The dbt ledger failed", e);
-            return ApiResponse.error(503, "The ledger cannot be used. Jenkins' log has the cause.");
+            return ApiResponse.error(503, Texts.text("api.ledgerUnusable"));
         }
     }
 
@@ -79,8 +80,14 @@ public final class Api {
             }
         }
         throw methods.isEmpty()
-                ? new ApiException(404, "The API has no resource \"%s\".".formatted(path))
-                : new ApiException(405, "\"%s\" takes only %s.".formatted(path, String.join(" and ", methods)));
+                ? new ApiException(404, Texts.text("api.notFound.resource", path))
+                : new ApiException(405, wrongMethod(path, methods));
+    }
+
+    private static String wrongMethod(String path, List<String> allowed) {
+        return allowed.size() == 1
+                ? Texts.text("api.request.onlyMethod", path, allowed.get(0))
+                : Texts.text("api.request.onlyMethods", path, allowed.get(0), allowed.get(1));
     }
 
     private ApiResponse answer(Route route, Call call) throws IOException {

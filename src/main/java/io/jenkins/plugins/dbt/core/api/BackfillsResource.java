@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.engine.Backfiller;
 import io.jenkins.plugins.dbt.core.run.Backfill;
 import io.jenkins.plugins.dbt.core.run.JobEntry;
@@ -82,7 +83,7 @@ final class BackfillsResource {
                 .find(id)
                 .map(backfill -> call.job(backfill.jobId()))
                 .filter(found -> call.may(Viewer.Right.READ, found))
-                .orElseThrow(() -> new ApiException(404, "There is no backfill %d.".formatted(id)));
+                .orElseThrow(() -> new ApiException(404, Texts.text("api.notFound.backfill", id)));
         call.require(Viewer.Right.CANCEL, job);
         return ActionsResource.runs(call, call.engine().stopper().cancelBackfill(id, call.person()));
     }
@@ -90,7 +91,7 @@ final class BackfillsResource {
     private static BackfillJson json(Call call, Backfill backfill) {
         JobEntry job = call.job(backfill.jobId());
         Optional<String> noCancel = backfill.count(status -> !status.isFinished()) == 0
-                ? Optional.of("The backfill has finished.")
+                ? Optional.of(Texts.text("api.backfill.finished"))
                 : call.lacks(Viewer.Right.CANCEL, job);
         return new BackfillJson(
                 backfill.id(),

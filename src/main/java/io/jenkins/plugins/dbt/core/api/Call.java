@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.api;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.engine.Engine;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.run.JobEntry;
@@ -79,7 +80,7 @@ final class Call {
         return ledger().find()
                 .run(id)
                 .filter(run -> may(Viewer.Right.READ, job(run.jobId())))
-                .orElseThrow(() -> new ApiException(404, "There is no run #%d.".formatted(id)));
+                .orElseThrow(() -> new ApiException(404, Texts.text("api.notFound.run", id)));
     }
 
     /** The job of a run or backfill that the viewer has been found to see. */
@@ -91,14 +92,14 @@ final class Call {
         return ledger().jobs()
                 .named(name)
                 .filter(job -> may(Viewer.Right.READ, job))
-                .orElseThrow(() -> new ApiException(404, "There is no job \"%s\" that runs dbt.".formatted(name)));
+                .orElseThrow(() -> new ApiException(404, Texts.text("api.notFound.job", name)));
     }
 
     ProjectEntry project(String name) {
         return ledger().projects()
                 .named(name)
                 .filter(this::mayRead)
-                .orElseThrow(() -> new ApiException(404, "There is no dbt project \"%s\".".formatted(name)));
+                .orElseThrow(() -> new ApiException(404, Texts.text("api.notFound.project", name)));
     }
 
     /** Whoever may read a job may read the folders around it. */
@@ -146,8 +147,10 @@ final class Call {
     }
 
     private static Optional<String> missing(Viewer.Right right, String item) {
-        String where = right == Viewer.Right.ADMINISTER ? "" : " on " + item;
-        return Optional.of("You need the permission " + right.title() + where + ".");
+        return Optional.of(
+                right == Viewer.Right.ADMINISTER
+                        ? Texts.text("api.permission.missingOverall", right.title())
+                        : Texts.text("api.permission.missing", right.title(), item));
     }
 
     private static void forbid(Optional<String> refusal) {

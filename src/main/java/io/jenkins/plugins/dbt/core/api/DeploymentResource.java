@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.api;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.engine.RefusedException;
 import io.jenkins.plugins.dbt.core.run.ProjectEntry;
 import io.jenkins.plugins.dbt.core.run.Reading;
@@ -44,8 +45,8 @@ final class DeploymentResource {
     private static Optional<String> refusal(Editor.Sync sync) {
         return Optional.ofNullable(
                 switch (sync.status()) {
-                    case UNCONNECTED -> "The project has no repository yet. Give one under Settings.";
-                    case IGNORED -> "The project is set to ignore deployment.yml. Change that under Settings.";
+                    case UNCONNECTED -> Texts.text("api.deployment.unconnected");
+                    case IGNORED -> Texts.text("api.deployment.ignored");
                     default -> null;
                 });
     }
@@ -70,7 +71,7 @@ final class DeploymentResource {
     private static Reading visible(Call call, ProjectEntry project, Reading reading) {
         return call.lacks(Viewer.Right.CONFIGURE, project)
                 .filter(lack -> reading.failure() != null)
-                .map(lack -> reading.repeated(reading.at(), "Someone who may configure the project can see the cause."))
+                .map(lack -> reading.repeated(reading.at(), Texts.text("api.deployment.causeHidden")))
                 .orElse(reading);
     }
 }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
 import io.jenkins.plugins.dbt.core.Json;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.Worded;
 import java.io.CharConversionException;
 import java.io.IOException;
@@ -44,8 +45,7 @@ final class Fields {
         List<String> names = List.of(known);
         values.fieldNames().forEachRemaining(name -> {
             if (!names.contains(name)) {
-                throw new BadInputException(
-                        "\"%s\" is unknown here. Use: %s.".formatted(name, String.join(", ", names)));
+                throw new BadInputException(Texts.text("api.field.unknown", name, String.join(", ", names)));
             }
         });
     }
@@ -67,14 +67,14 @@ final class Fields {
         try {
             return URLDecoder.decode(text, StandardCharsets.UTF_8);
         } catch (IllegalArgumentException e) {
-            throw new BadInputException("\"%s\" is not URL-encoded correctly.".formatted(text));
+            throw new BadInputException(Texts.text("api.request.badEncoding", text));
         }
     }
 
     static Fields ofBody(InputStream body, String... known) throws IOException {
         byte[] bytes = body.readNBytes(MOST_BODY_BYTES + 1);
         if (bytes.length > MOST_BODY_BYTES) {
-            throw new ApiException(413, "The request is larger than 1 MB.");
+            throw new ApiException(413, Texts.text("api.request.tooLarge"));
         }
         try {
             JsonNode json = Json.MAPPER
@@ -82,16 +82,15 @@ final class Fields {
                     .with(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
                     .readTree(bytes);
             if (!json.isObject()) {
-                throw new BadInputException("The request must be a JSON object, sent as application/json.");
+                throw new BadInputException(Texts.text("api.request.notAnObject"));
             }
             return new Fields(json, known);
         } catch (StreamConstraintsException e) {
-            throw new BadInputException(
-                    "The request is nested more than 1,000 levels deep, or has an endless name or number.");
+            throw new BadInputException(Texts.text("api.request.tooDeep"));
         } catch (JsonProcessingException e) {
-            throw new BadInputException("The request is not valid JSON: " + e.getOriginalMessage());
+            throw new BadInputException(Texts.text("api.request.notJson", e.getOriginalMessage()));
         } catch (CharConversionException e) {
-            throw new BadInputException("The request is not valid JSON: it must be text in UTF-8.");
+            throw new BadInputException(Texts.text("api.request.notUtf8"));
         }
     }
 
@@ -107,11 +106,11 @@ final class Fields {
     Optional<String> text(String name, int mostChars) {
         JsonNode value = values.path(name);
         if (value.isContainerNode()) {
-            throw new BadInputException("\"%s\" must be a single value.".formatted(name));
+            throw new BadInputException(Texts.text("api.field.notSingle", name));
         }
         if (value.asText("").length() > mostChars) {
             throw new BadInputException(
-                    String.format(Locale.ROOT, "\"%s\" is longer than %,d characters.", name, mostChars));
+                    Texts.text("api.field.tooLong", name, String.format(Locale.ROOT, "%,d", mostChars)));
         }
         return Optional.of(value.asText("").strip()).filter(text -> !text.isEmpty());
     }
@@ -132,7 +131,7 @@ final class Fields {
     boolean flag(String name) {
         String text = text(name).orElse("false");
         if (!text.equals("true") && !text.equals("false")) {
-            throw new BadInputException("\"%s\" must be true or false, not \"%s\".".formatted(name, text));
+            throw new BadInputException(Texts.text("api.field.notAFlag", name, text));
         }
         return text.equals("true");
     }
@@ -140,9 +139,10 @@ final class Fields {
     Optional<Long> number(String name, long least, long most) {
         return text(name).map(text -> {
             if (!text.matches("\\d{1,18}") || Long.parseLong(text) < least || Long.parseLong(text) > most) {
-                String limits = most == Long.MAX_VALUE ? "of at least " + least : "from " + least + " to " + most;
                 throw new BadInputException(
-                        "\"%s\" must be a whole number %s, not \"%s\".".formatted(name, limits, text));
+                        most == Long.MAX_VALUE
+                                ? Texts.text("api.field.notAtLeast", name, least, text)
+                                : Texts.text("api.field.notBetween", name, least, most, text));
             }
             return Long.parseLong(text);
         });
@@ -153,12 +153,11 @@ final class Fields {
             try {
                 Instant instant = OffsetDateTime.parse(text).toInstant();
                 if (instant.isBefore(Instant.EPOCH) || instant.isAfter(LATEST)) {
-                    throw new BadInputException("\"%s\" must lie in the years 1970 to 2999.".formatted(name));
+                    throw new BadInputException(Texts.text("api.field.yearOutOfRange", name));
                 }
                 return instant;
             } catch (DateTimeParseException e) {
-                throw new BadInputException(
-                        "\"%s\" must be an instant such as 2027-01-02T03:00:00Z, not \"%s\".".formatted(name, text));
+                throw new BadInputException(Texts.text("api.field.notAnInstant", name, text));
             }
         });
     }
@@ -171,12 +170,12 @@ final class Fields {
     List<Long> ids() {
         JsonNode ids = values.path("ids");
         if (!ids.isArray() || ids.isEmpty() || ids.size() > MOST_IDS) {
-            throw new BadInputException("\"ids\" must be a list of 1 to 10,000 run numbers.");
+            throw new BadInputException(Texts.text("api.field.notAListOfRuns"));
         }
         Set<Long> distinct = new LinkedHashSet<>();
         for (JsonNode id : ids) {
             if (!id.asText().matches("\\d{1,18}")) {
-                throw new BadInputException("\"ids\" must hold run numbers, not %s.".formatted(id));
+                throw new BadInputException(Texts.text("api.field.notARunNumber", id));
             }
             distinct.add(id.asLong());
         }
@@ -189,12 +188,12 @@ final class Fields {
         Set<String> distinct = new LinkedHashSet<>();
         list.forEach(item -> distinct.add(item.asText()));
         if (!list.isArray() || distinct.isEmpty() || distinct.size() > most) {
-            throw new BadInputException("\"%s\" must be a list of 1 to %d values.".formatted(name, most));
+            throw new BadInputException(Texts.text("api.field.notAList", name, most));
         }
         return List.copyOf(distinct);
     }
 
     static BadInputException missing(String name) {
-        return new BadInputException("\"%s\" is missing.".formatted(name));
+        return new BadInputException(Texts.text("api.field.missing", name));
     }
 }

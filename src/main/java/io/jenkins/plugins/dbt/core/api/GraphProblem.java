@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.api;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.overview.Lineages.Origin;
 import io.jenkins.plugins.dbt.core.run.Invocation;
 import io.jenkins.plugins.dbt.core.run.JobEntry;
@@ -55,9 +56,8 @@ record GraphProblem(
         if (hash.isEmpty()) {
             return unreadable(call, run);
         }
-        String message = "Run #%d failed on a changed project. This graph is from before the change.";
         return run.status() == RunStatus.FAILED && !hash.equals(origin.map(Origin::hash))
-                ? Optional.of(new GraphProblem(message.formatted(run.id()), null, run.id()))
+                ? Optional.of(new GraphProblem(Texts.text("api.graph.outdated", run.id()), null, run.id()))
                 : Optional.empty();
     }
 
@@ -68,8 +68,8 @@ record GraphProblem(
             return Optional.empty();
         }
         return Optional.of(new GraphProblem(
-                "Run #%d left no manifest that could be read.".formatted(run.id()),
-                run.error() == null ? "Its log says why." : run.error(),
+                Texts.text("api.graph.noManifestFromRun", run.id()),
+                run.error() == null ? Texts.text("api.graph.seeLog") : run.error(),
                 run.id()));
     }
 
@@ -78,7 +78,7 @@ record GraphProblem(
         return Optional.ofNullable(project)
                 .filter(it -> it.graphProblem() != null)
                 .map(it -> new GraphProblem(
-                        "The last Save & Test left no manifest that could be read.",
+                        Texts.text("api.graph.noManifestFromTest"),
                         call.lacks(Viewer.Right.CONFIGURE, it).isEmpty() ? it.graphProblem() : null,
                         null));
     }

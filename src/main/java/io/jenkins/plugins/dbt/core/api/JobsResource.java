@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.api;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.engine.Backfiller;
 import io.jenkins.plugins.dbt.core.engine.Refusals;
 import io.jenkins.plugins.dbt.core.engine.Waiting;
@@ -121,7 +122,7 @@ final class JobsResource {
                 .plans()
                 .find(job.planId())
                 .map(Plan::sql)
-                .ifPresent(script -> refusals.putIfAbsent("fullRefresh", "A SQL script has no full refresh."));
+                .ifPresent(script -> refusals.putIfAbsent("fullRefresh", Texts.text("api.run.noFullRefresh")));
         Refusals.ofBackfill(job).or(() -> noBuild).ifPresent(why -> refusals.put("backfill", why));
         if (job.scheduled(NewData.class).isPresent()) {
             Refusals.ofPoll(job).or(() -> noBuild).ifPresent(why -> refusals.put("poll", why));

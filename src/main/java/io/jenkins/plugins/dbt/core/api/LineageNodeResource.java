@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.api.LineageResource.NameJson;
 import io.jenkins.plugins.dbt.core.artifact.Column;
 import io.jenkins.plugins.dbt.core.artifact.NodeIds;
@@ -102,7 +103,7 @@ final class LineageNodeResource {
     private static Flow flowWith(Subject subject, String id) {
         return subject.flow()
                 .filter(flow -> flow.has(id))
-                .orElseThrow(() -> new ApiException(404, "The lineage has no node \"%s\".".formatted(id)));
+                .orElseThrow(() -> new ApiException(404, Texts.text("api.notFound.node", id)));
     }
 
     private static List<String> without(String id, Set<String> ids) {
@@ -155,7 +156,7 @@ final class LineageNodeResource {
                         candidates.stream()
                                 .findFirst()
                                 .flatMap(job -> refusal(call, job))
-                                .orElse("A manual run belongs to a job. Add a transformation first."),
+                                .orElse(Texts.text("api.manual.needsJob")),
                         select));
     }
 

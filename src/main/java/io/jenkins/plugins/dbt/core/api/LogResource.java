@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.api;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.lineage.Flow;
 import io.jenkins.plugins.dbt.core.lineage.LogLines;
 import io.jenkins.plugins.dbt.core.run.Run;
@@ -49,7 +50,7 @@ final class LogResource {
         Optional<Long> start = query.number("start", 0, Long.MAX_VALUE);
         Optional<String> node = query.text("node");
         if (start.isPresent() && node.isPresent()) {
-            throw new BadInputException("Give either \"start\" or \"node\".");
+            throw new BadInputException(Texts.text("api.query.startOrNode"));
         }
         Optional<Site.Log> log = call.site().log(call.job(run.jobId()), run);
         if (log.isEmpty()) {

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.api;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.engine.Refusals;
 import io.jenkins.plugins.dbt.core.run.JobEntry;
 import io.jenkins.plugins.dbt.core.run.Run;
@@ -101,8 +102,8 @@ record RunJson(
                 ? call.site().whyWaiting(call.job(run.jobId()), run)
                 : fronts.computeIfAbsent(run.jobId(), call.ledger().find()::front)
                         .filter(front -> front.id() != run.id())
-                        .map(front -> "Waiting for run #" + front.id() + " of the same job.");
-        return why.orElse("About to start.");
+                        .map(front -> Texts.text("api.run.behindAnother", front.id()));
+        return why.orElseGet(() -> Texts.text("api.run.aboutToStart"));
     }
 
     private static Map<String, String> refusals(Call call, Run run, JobEntry job) {

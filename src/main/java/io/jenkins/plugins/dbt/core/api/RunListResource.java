@@ -3,6 +3,7 @@ package io.jenkins.plugins.dbt.core.api;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.Worded;
 import io.jenkins.plugins.dbt.core.ledger.RunFilter;
 import io.jenkins.plugins.dbt.core.ledger.RunOrder;
@@ -84,12 +85,12 @@ final class RunListResource {
     static RunFilter filter(Call call, Fields query) {
         Optional<Instant> to = query.instant("to");
         if (query.text("range").isPresent() && query.text("from").isPresent()) {
-            throw new BadInputException("Give either \"range\" or \"from\", not both.");
+            throw new BadInputException(Texts.text("api.query.rangeOrFrom"));
         }
         Duration range = Durations.parse(query.text("range").orElse("24h"), "\"range\"");
         Instant from = query.instant("from").orElse(to.orElse(call.now()).minus(range));
         if (to.filter(end -> end.isBefore(from)).isPresent()) {
-            throw new BadInputException("The range is empty: \"to\" is before \"from\".");
+            throw new BadInputException(Texts.text("api.query.emptyRange"));
         }
         Set<RunStatus> statuses = query.text("status")
                 .map(words -> Stream.of(words.split(","))

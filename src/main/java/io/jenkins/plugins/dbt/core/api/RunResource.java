@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.alert.Delivery;
 import io.jenkins.plugins.dbt.core.artifact.Totals;
 import io.jenkins.plugins.dbt.core.run.Change;
@@ -182,10 +183,9 @@ final class RunResource {
         Invocation invocation = call.ledger().invocations().of(run.id()).all().stream()
                 .filter(one -> one.number() == number && one.artifacts().contains(name))
                 .findFirst()
-                .orElseThrow(() -> new ApiException(
-                        404, "Invocation %d of run #%d has no artifact \"%s\".".formatted(number, run.id(), name)));
+                .orElseThrow(() -> new ApiException(404, Texts.text("api.notFound.artifact", number, run.id(), name)));
         if (!call.ledger().artifacts().has(invocation, name)) {
-            throw new ApiException(404, "The artifact \"%s\" of run #%d has been deleted.".formatted(name, run.id()));
+            throw new ApiException(404, Texts.text("api.notFound.deletedArtifact", name, run.id()));
         }
         return new ApiResponse(200, Map.of("Content-Disposition", "attachment; filename=\"" + name + "\""), out -> {
             try (InputStream in = call.ledger().artifacts().read(invocation, name)) {

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.api;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.engine.RefusedException;
 import io.jenkins.plugins.dbt.core.run.JobEntry;
 import io.jenkins.plugins.dbt.core.run.ProjectEntry;
@@ -28,7 +29,7 @@ public interface Site {
 
     /** Only Jenkins has items that could be changed. */
     default Editor editor() {
-        throw new RefusedException("Jobs and projects can be changed only in Jenkins.");
+        throw new RefusedException(Texts.text("api.onlyInJenkins"));
     }
 
     /** A build's log, which may still be growing. */

@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.api;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.event.LastSync;
 import io.jenkins.plugins.dbt.core.lineage.Flow;
 import io.jenkins.plugins.dbt.core.lineage.Latest;
@@ -45,7 +46,7 @@ record Subject(
 
     static Subject of(Call call, Fields query) {
         if (FIELDS.stream().filter(name -> query.text(name).isPresent()).count() != 1) {
-            throw new BadInputException("Give exactly one of \"project\", \"job\" and \"run\".");
+            throw new BadInputException(Texts.text("api.query.oneSubject"));
         }
         return query.number("run", 1, Long.MAX_VALUE)
                 .map(id -> ofRun(call, call.run(id)))

@@ -3,6 +3,7 @@ package io.jenkins.plugins.dbt.core.api;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.artifact.NodeIds;
 import io.jenkins.plugins.dbt.core.engine.Refusals;
 import io.jenkins.plugins.dbt.core.engine.RefusedException;
@@ -82,8 +83,7 @@ final class TransformationsResource {
         Flow flow = Subject.ofProject(call, project)
                 .flow()
                 .filter(any -> !call.ledger().projects().isGraphOutdated(project.id()))
-                .orElseThrow(() ->
-                        new RefusedException("The project's models are not known yet. Test its connection first."));
+                .orElseThrow(() -> new RefusedException(Texts.text("api.transformation.modelsUnknown")));
         Map<String, String> selections = new LinkedHashMap<>();
         models.forEach(id -> selections.put(id, selection(flow, id)));
         List<String> names = call.site().editor().addTransformations(project, selections, schedules.get(0));
@@ -96,13 +96,11 @@ final class TransformationsResource {
 
     private static String selection(Flow flow, String id) {
         if (!flow.has(id) || !flow.node(id).type().equals("model")) {
-            throw new BadInputException(
-                    "The project has no model \"%s\". If it is new, test the connection again.".formatted(id));
+            throw new BadInputException(Texts.text("api.transformation.noSuchModel", id));
         }
         if (flow.node(id).isEphemeral()) {
             throw new BadInputException(
-                    "The model %s is ephemeral, so dbt never builds it. Choose a model that reads it."
-                            .formatted(flow.node(id).name()));
+                    Texts.text("api.transformation.ephemeral", flow.node(id).name()));
         }
         return Selection.of(flow, id).get(Selection.Reach.PARENTS);
     }

@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.api;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.engine.Engine;
 import io.jenkins.plugins.dbt.core.event.Allowance;
 import io.jenkins.plugins.dbt.core.event.Proof;
@@ -79,13 +80,13 @@ public final class Webhook {
             return ApiResponse.error(400, e.getMessage());
         } catch (LedgerException e) {
             LOGGER.log(Level.WARNING, "An event cannot be stored in the dbt ledger", e);
-            return ApiResponse.error(503, "The event could not be stored. Send it again later.");
+            return ApiResponse.error(503, Texts.text("api.webhook.notStored"));
         }
     }
 
     private ApiResponse answer(Request request) throws IOException {
         if (!request.method().equals("POST")) {
-            return refusal(405, "The webhook takes only POST.", "Allow", "POST");
+            return refusal(405, Texts.text("api.webhook.onlyPost"), "Allow", "POST");
         }
         if (request.length() > MOST_BODY_BYTES) {
             return tooLarge();
@@ -107,8 +108,7 @@ public final class Webhook {
         if (!allowances
                 .computeIfAbsent(project.id(), id -> new Allowance(EVENTS_PER_SECOND))
                 .take(engine.clock().instant())) {
-            return tooMany(
-                    "The project takes %d events a second. Send this one again later.".formatted(EVENTS_PER_SECOND));
+            return tooMany(Texts.text("api.webhook.tooOften", EVENTS_PER_SECOND));
         }
         return ApiResponse.json(200, engine.events().receive(project, WebhookBody.read(body), job -> true), Map.of());
     }
@@ -132,23 +132,19 @@ public final class Webhook {
         try {
             return URLDecoder.decode(token.replace("+", "%2B"), StandardCharsets.UTF_8);
         } catch (IllegalArgumentException e) {
-            throw new BadInputException("The token is not URL-encoded correctly. Write a percent sign as %25.");
+            throw new BadInputException(Texts.text("api.webhook.badTokenEncoding"));
         }
     }
 
     /** Does not tell whether the project exists. */
     private ApiResponse stranger() {
         return !gate.countRefusal()
-                ? refusal(
-                        401,
-                        "The signature or token is missing or wrong, or no dbt project of this name has a webhook secret.",
-                        "WWW-Authenticate",
-                        "Bearer")
-                : tooMany("Too many requests have come without a valid signature or token.");
+                ? refusal(401, Texts.text("api.webhook.stranger"), "WWW-Authenticate", "Bearer")
+                : tooMany(Texts.text("api.webhook.tooManyStrangers"));
     }
 
     private static ApiResponse tooLarge() {
-        return ApiResponse.error(413, "The event is larger than 1 MB.");
+        return ApiResponse.error(413, Texts.text("api.webhook.tooLarge"));
     }
 
     private static ApiResponse tooMany(String message) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
 import io.jenkins.plugins.dbt.core.Json;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.event.Connector;
 import io.jenkins.plugins.dbt.core.event.Connector.Sender;
 import io.jenkins.plugins.dbt.core.event.SyncEvent;
@@ -44,13 +45,13 @@ final class WebhookBody {
         try {
             JsonNode json = Json.MAPPER.readTree(body);
             if (!json.isObject()) {
-                throw new BadInputException("The event must be a JSON object, such as {\"connector\": \"shop\"}.");
+                throw new BadInputException(Texts.text("api.webhook.notAnObject"));
             }
             return json;
         } catch (JsonProcessingException e) {
-            throw new BadInputException("The event is not valid JSON: " + e.getOriginalMessage());
+            throw new BadInputException(Texts.text("api.webhook.notJson", e.getOriginalMessage()));
         } catch (CharConversionException e) {
-            throw new BadInputException("The event is not valid JSON: " + e.getMessage());
+            throw new BadInputException(Texts.text("api.webhook.notJson", e.getMessage()));
         }
     }
 
