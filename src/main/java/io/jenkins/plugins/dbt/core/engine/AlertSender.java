@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.engine;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.alert.AlertHost;
 import io.jenkins.plugins.dbt.core.alert.Recipient;
 import io.jenkins.plugins.dbt.core.alert.UndeliveredException;
@@ -93,7 +94,7 @@ final class AlertSender {
             return () -> fail(pending, job, e);
         } catch (RuntimeException e) {
             LOGGER.log(Level.WARNING, "A channel for dbt's alerts failed", e);
-            return () -> fail(pending, job, UndeliveredException.forNow("Jenkins' log has the cause."));
+            return () -> fail(pending, job, UndeliveredException.forNow(Texts.text("engine.alert.channelBroke")));
         }
     }
 

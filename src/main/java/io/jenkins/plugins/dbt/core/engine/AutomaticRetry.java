@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.engine;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.alert.AlertPolicy;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.run.Deed;
@@ -86,7 +87,7 @@ final class AutomaticRetry {
 
     private Verdict retry(Run run, int attempt, AlertPolicy policy) {
         if (!putOff(run, Objects.requireNonNull(run.finishedAt()).plus(policy.retryDelay()))) {
-            String by = "Jenkins (retry %d of %d)".formatted(attempt, policy.retries());
+            String by = Texts.text("engine.automaticRetrier", attempt, policy.retries());
             ledger.alerts()
                     .setAttempt(engine.starter().retry(List.of(run.id()), by).get(0), attempt);
             ledger.alerts().putOff(run.id(), engine.clock().instant().plus(LONGEST_WAIT));

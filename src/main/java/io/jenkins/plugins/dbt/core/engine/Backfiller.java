@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.engine;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.Worded;
 import io.jenkins.plugins.dbt.core.command.Window;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
@@ -60,7 +61,7 @@ public final class Backfiller {
     public Choice preview(Range range) {
         return ledger.transaction(() -> {
             JobEntry job = ledger.jobs().get(range.jobId());
-            Refusals.check(Refusals.ofBackfill(job), job.name() + " cannot be backfilled");
+            Refusals.check(Refusals.ofBackfill(job), why -> Texts.text("engine.cannot.backfill", job.name(), why));
             List<Instant> all = slots(job.timetable().orElseThrow(), range);
             // A slot that has only just come must get its first run, or the backfill would double it.
             scheduler.advance(job);
@@ -105,14 +106,11 @@ public final class Backfiller {
 
     private List<Instant> slots(Timetable timetable, Range range) {
         if (!range.from().isBefore(range.to())) {
-            throw new BadInputException("The range is empty: its start, %s, is not before its end, %s."
-                    .formatted(range.from(), range.to()));
+            throw new BadInputException(Texts.text("engine.backfill.empty", range.from(), range.to()));
         }
         Instant last = timetable.previous(range.to());
         if (last.isAfter(clock.instant()) && !last.isBefore(range.from())) {
-            throw new BadInputException(
-                    "The slot %s is in the future. A backfill runs past slots, so end the range earlier."
-                            .formatted(last));
+            throw new BadInputException(Texts.text("engine.backfill.inFuture", last));
         }
         List<Instant> slots = timetable
                 .after(range.from().minusNanos(1))
@@ -120,9 +118,7 @@ public final class Backfiller {
                 .limit(MOST_SLOTS + 1)
                 .toList();
         if (slots.size() > MOST_SLOTS) {
-            throw new BadInputException(
-                    "The range has more than 10,000 slots. End it at %s, and backfill the rest later."
-                            .formatted(slots.get(MOST_SLOTS)));
+            throw new BadInputException(Texts.text("engine.backfill.tooLong", slots.get(MOST_SLOTS)));
         }
         return slots;
     }

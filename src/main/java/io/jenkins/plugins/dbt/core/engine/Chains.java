@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.engine;
 
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.run.JobEntry;
 import io.jenkins.plugins.dbt.core.schedule.AfterJobs;
@@ -9,12 +10,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /** Knows which jobs run after which. */
 public final class Chains {
@@ -76,9 +77,7 @@ public final class Chains {
             });
             for (String name : chain.jobs()) {
                 if (resolve(name, ownerName).filter(visible).isEmpty()) {
-                    throw new BadInputException(
-                            "There is no job \"%s\" that runs dbt. Give its name in this folder, or its full name."
-                                    .formatted(name));
+                    throw new BadInputException(Texts.text("engine.chain.noSuchJob", name));
                 }
             }
         }
@@ -115,10 +114,13 @@ public final class Chains {
     }
 
     private static String describe(String ownerName, Deque<JobEntry> path, Predicate<JobEntry> visible) {
-        String between = path.stream()
-                .map(job -> (visible.test(job) ? job.name() : "another job") + ", which runs after ")
-                .collect(Collectors.joining());
-        return "The schedule would make a cycle: %1$s runs after %2$s%1$s. Take one of these links out."
-                .formatted(ownerName, between);
+        String rest = ownerName;
+        for (Iterator<JobEntry> backwards = path.descendingIterator(); backwards.hasNext(); ) {
+            JobEntry job = backwards.next();
+            rest = visible.test(job)
+                    ? Texts.text("engine.chain.link", job.name(), rest)
+                    : Texts.text("engine.chain.hiddenLink", rest);
+        }
+        return Texts.text("engine.chain.cycle", ownerName, rest);
     }
 }

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.engine;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.alert.Alert;
 import io.jenkins.plugins.dbt.core.alert.AlertHost;
 import io.jenkins.plugins.dbt.core.alert.Audience;
@@ -103,15 +104,13 @@ final class OverdueJudge {
     private void tell(JobEntry job, Audience audience, Duration limit, AlertTable.Slots late) {
         Optional<Run> front = ledger.find().front(job.id());
         Optional<Run> run = ledger.find().firstRun(job.id(), late.first()).or(() -> front);
-        String summary = "There has been no success within %s of the slot%s. %s"
-                .formatted(
-                        Durations.format(limit),
-                        late.last().equals(late.first()) ? "" : ", nor of those up to " + late.last(),
-                        job.whyHalted()
-                                .or(() -> front.or(() -> run).map(OverdueJudge::state))
-                                .or(() -> job.scheduled(AfterJobs.class)
-                                        .map(any -> "It waits for the jobs that it runs after."))
-                                .orElse(""));
+        String why = job.whyHalted()
+                .or(() -> front.or(() -> run).map(OverdueJudge::state))
+                .or(() -> job.scheduled(AfterJobs.class).map(any -> Texts.text("engine.overdue.upstream")))
+                .orElse("");
+        String summary = late.last().equals(late.first())
+                ? Texts.text("engine.overdue.slot", Durations.format(limit), why)
+                : Texts.text("engine.overdue.slots", Durations.format(limit), late.last(), why);
         Alert alert = announcer.word(
                 Alert.Kind.OVERDUE,
                 job,
@@ -129,14 +128,14 @@ final class OverdueJudge {
 
     private static String state(Run run) {
         return switch (run.status()) {
-            case QUEUED -> "Run #%d has been waiting to start since %s.".formatted(run.id(), seconds(run.queuedAt()));
-            case RUNNING -> "Run #%d has been running since %s.".formatted(run.id(), seconds(run.startedAt()));
+            case QUEUED -> Texts.text("engine.overdue.queued", run.id(), seconds(run.queuedAt()));
+            case RUNNING -> Texts.text("engine.overdue.running", run.id(), seconds(run.startedAt()));
             default ->
-                "Run #%d ended as %s. %s"
-                        .formatted(
-                                run.id(),
-                                run.status().word(),
-                                Objects.toString(run.reason(), Objects.toString(run.error(), "")));
+                Texts.text(
+                        "engine.overdue.ended",
+                        run.id(),
+                        run.status().word(),
+                        Objects.toString(run.reason(), Objects.toString(run.error(), "")));
         };
     }
 

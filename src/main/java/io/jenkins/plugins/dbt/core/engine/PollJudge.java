@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.engine;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.alert.Alert;
 import io.jenkins.plugins.dbt.core.alert.AlertHost;
 import io.jenkins.plugins.dbt.core.alert.Audience;
@@ -43,13 +44,18 @@ final class PollJudge {
         String error = state.pollError();
         Alert alert = error == null
                 ? announcer.word(
-                        Alert.Kind.POLL_RECOVERED, job, null, null, "New data starts the job again.", Impact.NONE)
+                        Alert.Kind.POLL_RECOVERED,
+                        job,
+                        null,
+                        null,
+                        Texts.text("engine.alert.pollRecovered"),
+                        Impact.NONE)
                 : announcer.word(
                         KIND,
                         job,
                         null,
                         null,
-                        "No new data starts the job. " + error,
+                        Texts.text("engine.alert.pollFailed", error),
                         announcer.impact(job, List.of()));
         ledger.change(() -> {
             // A poll that has ended meanwhile leaves the job for the next tick.

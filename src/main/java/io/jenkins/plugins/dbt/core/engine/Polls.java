@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.engine;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.ledger.LedgerException;
 import io.jenkins.plugins.dbt.core.ledger.TriggerTable;
@@ -47,8 +48,8 @@ public final class Polls {
     /** By the id of its job. A poll that a restart cuts off is still due afterwards. */
     private final Map<Long, Started> underWay = new ConcurrentHashMap<>();
 
-    private volatile TablePoller poller =
-            (job, schedule) -> CompletableFuture.completedFuture(TablePoller.Result.failed("Only Jenkins can poll."));
+    private volatile TablePoller poller = (job, schedule) ->
+            CompletableFuture.completedFuture(TablePoller.Result.failed(Texts.text("engine.poll.onlyInJenkins")));
 
     Polls(Ledger ledger, Clock clock, Executor thread, Releases releases) {
         this.ledger = ledger;
@@ -65,7 +66,7 @@ public final class Polls {
     public void pollNow(long jobId) {
         ledger.change(() -> {
             JobEntry job = ledger.jobs().get(jobId);
-            Refusals.check(Refusals.ofPoll(job), job.name() + " cannot be polled");
+            Refusals.check(Refusals.ofPoll(job), why -> Texts.text("engine.cannot.poll", job.name(), why));
             ledger.triggers().askForPoll(jobId, clock.instant());
         });
     }
@@ -113,10 +114,10 @@ public final class Polls {
     /** The text of an exception has not been masked, so it stays out of the ledger. */
     private static TablePoller.Result explain(Throwable failure) {
         if (failure instanceof TimeoutException) {
-            return TablePoller.Result.failed("It had no answer within %s.".formatted(Durations.format(LONGEST)));
+            return TablePoller.Result.failed(Texts.text("engine.poll.timeout", Durations.format(LONGEST)));
         }
         LOGGER.log(Level.WARNING, "A poll for new data broke off", failure);
-        return TablePoller.Result.failed("It broke off. Jenkins' log has the cause.");
+        return TablePoller.Result.failed(Texts.text("engine.poll.brokeOff"));
     }
 
     private void finish(Started poll, TablePoller.Result result) {

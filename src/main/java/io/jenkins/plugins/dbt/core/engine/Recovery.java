@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.engine;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.command.Window;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.ledger.RecoveryTable;
@@ -18,10 +19,8 @@ import java.util.Optional;
  * is recovered from it. Anything else that was due may have run as well, since builds get discarded, so it is skipped.
  */
 public final class Recovery {
-    private static final String RECOVERED =
-            "The ledger was restored from a snapshot. This run was recovered from its build, without its nodes.";
-    private static final String UNKNOWN =
-            "The ledger was restored from a snapshot, and no build shows whether this ran. Rerun it if it did not.";
+    private static final String RECOVERED = Texts.text("engine.recovery.fromBuild");
+    private static final String UNKNOWN = Texts.text("engine.recovery.unknown");
 
     /**
      * What a build knows of its run.

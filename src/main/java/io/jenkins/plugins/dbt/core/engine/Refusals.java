@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.engine;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.run.JobEntry;
 import io.jenkins.plugins.dbt.core.run.Run;
 import io.jenkins.plugins.dbt.core.run.RunStatus;
@@ -8,69 +9,69 @@ import io.jenkins.plugins.dbt.core.run.Stop;
 import io.jenkins.plugins.dbt.core.schedule.NewData;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Why an action does not apply to a run. The page shows these sentences, and the actions are refused with them. */
 public final class Refusals {
-    private static final String FINISHED = "The run has finished.";
+    // Looked up once, as a list asks for them for each of its runs.
+    private static final String FINISHED = Texts.text("engine.refusal.finished");
+    private static final String STOPPING = Texts.text("engine.refusal.stopping");
+    private static final String MANUAL = Texts.text("engine.refusal.manual");
+    private static final String NO_SLOT = Texts.text("engine.refusal.noSlot");
+    private static final String SLOT_AHEAD = Texts.text("engine.refusal.slotAhead");
+    private static final String NO_FAILURE = Texts.text("engine.refusal.noFailure");
 
     private Refusals() {}
 
     public static Optional<String> ofCancel(Run run) {
         if (run.status() == RunStatus.SCHEDULED) {
-            return Optional.of("The run is only scheduled. Skip it instead.");
+            return Optional.of(Texts.text("engine.refusal.onlyScheduled"));
         }
-        return when(run.status().isFinished(), FINISHED).or(() -> when(run.stop() != null, "The run is stopping."));
+        return when(run.status().isFinished(), FINISHED).or(() -> when(run.stop() != null, STOPPING));
     }
 
     /** A run that is stopping gracefully can still be skipped, which kills dbt. */
     public static Optional<String> ofSkip(Run run) {
-        return when(run.status().isFinished(), FINISHED)
-                .or(() -> when(run.stop() == Stop.SKIP, "The run is stopping."));
+        return when(run.status().isFinished(), FINISHED).or(() -> when(run.stop() == Stop.SKIP, STOPPING));
     }
 
     public static Optional<String> ofRerun(Run run, JobEntry job, Instant now) {
         Instant slot = run.slot();
         return job.whyUnavailable()
-                .or(() -> when(run.trigger() == RunTrigger.MANUAL, "A manual run has no slot to repeat."))
-                .or(() -> when(slot == null, "The run has no slot, since it has not started. Use Run now."))
-                .or(() -> when(
-                        run.status() == RunStatus.SCHEDULED || slot != null && slot.isAfter(now),
-                        "The run's slot has not come yet."));
+                .or(() -> when(run.trigger() == RunTrigger.MANUAL, MANUAL))
+                .or(() -> when(slot == null, NO_SLOT))
+                .or(() -> when(run.status() == RunStatus.SCHEDULED || slot != null && slot.isAfter(now), SLOT_AHEAD));
     }
 
     public static Optional<String> ofRetry(Run run, JobEntry job, Instant now) {
-        return ofRerun(run, job, now)
-                .or(() ->
-                        when(!run.status().isFailure(), "Only a failed, cancelled or interrupted run can be retried."));
+        return ofRerun(run, job, now).or(() -> when(!run.status().isFailure(), NO_FAILURE));
     }
 
     /** Of a manual run or a full refresh, for which the plugin has to know what the job runs. */
     public static Optional<String> ofOwnPlan(JobEntry job) {
-        return job.whyUnavailable()
-                .or(() -> when(job.planId() == null, "The job's own steps decide what runs. This needs a dbt job."));
+        return job.whyUnavailable().or(() -> when(job.planId() == null, Texts.text("engine.refusal.ownSteps")));
     }
 
     /** Of a new schedule or a removal. */
     public static Optional<String> ofEdit(JobEntry job) {
-        return when(job.planId() == null, "This is not a dbt job. Change it on its own page in Jenkins.");
+        return when(job.planId() == null, Texts.text("engine.refusal.notADbtJob"));
     }
 
     public static Optional<String> ofBackfill(JobEntry job) {
-        return job.whyUnavailable()
-                .or(() -> when(job.timetable().isEmpty(), "The job has no cron schedule, and so no slots."));
+        return job.whyUnavailable().or(() -> when(job.timetable().isEmpty(), Texts.text("engine.refusal.noCron")));
     }
 
     public static Optional<String> ofPoll(JobEntry job) {
         return job.whyHalted()
                 .or(() -> when(
                         job.scheduled(NewData.class).map(NewData::pollEvery).isEmpty(),
-                        "The job's schedule does not poll."));
+                        Texts.text("engine.refusal.noPolls")));
     }
 
-    /** Throws if there is a refusal. */
-    static void check(Optional<String> refusal, String what) {
+    /** Throws if there is a refusal, which {@code message} puts into a sentence about the action. */
+    static void check(Optional<String> refusal, UnaryOperator<String> message) {
         refusal.ifPresent(reason -> {
-            throw new RefusedException(what + ": " + reason);
+            throw new RefusedException(message.apply(reason));
         });
     }
 

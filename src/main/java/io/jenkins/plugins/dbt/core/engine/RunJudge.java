@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.engine;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.alert.Alert;
 import io.jenkins.plugins.dbt.core.alert.AlertHost;
 import io.jenkins.plugins.dbt.core.alert.AlertPolicy;
@@ -115,9 +116,8 @@ final class RunJudge {
         Map<String, Alert> bySubject = new TreeMap<>();
         byKind.forEach((kind, nodes) -> {
             Impact impact = announcer.impact(invocations, nodes);
-            String summary = kind == Alert.Kind.STALE
-                    ? "Sources are older than their warn_after."
-                    : "dbt warned about " + (nodes.size() == 1 ? "1 node." : nodes.size() + " nodes.");
+            String summary =
+                    kind == Alert.Kind.STALE ? Texts.text("engine.alert.staleSources") : warnedAbout(nodes.size());
             bySubject.put(
                     subject(kind, nodes.stream().map(NodeResult::id)),
                     announcer.word(kind, job, run.id(), run.slot(), summary, impact));
@@ -128,14 +128,18 @@ final class RunJudge {
         });
     }
 
+    private static String warnedAbout(int nodes) {
+        return nodes == 1 ? Texts.text("engine.alert.nodeWarned") : Texts.text("engine.alert.nodesWarned", nodes);
+    }
+
     private static boolean isSource(NodeResult node) {
         return node.type().equals("source");
     }
 
     private void tellRecovery(JobEntry job, Run run, Audience audience) {
         if (troubles.areEndedBy(run)) {
-            Alert alert =
-                    announcer.word(Alert.Kind.RECOVERED, job, run.id(), run.slot(), "The run succeeded.", Impact.NONE);
+            Alert alert = announcer.word(
+                    Alert.Kind.RECOVERED, job, run.id(), run.slot(), Texts.text("engine.alert.recovered"), Impact.NONE);
             ledger.change(() -> {
                 troubles.end(run);
                 announcer.tell(job, audience, alert, alert.id());
@@ -167,14 +171,24 @@ final class RunJudge {
 
     /** The run's error, unless that only repeats the message of a node. */
     private String summary(Run run, List<NodeResult> nodes) {
-        String error = Objects.toString(run.error(), "The run did not succeed.");
+        String error = Objects.toString(run.error(), Texts.text("engine.alert.failed"));
         boolean repeats = nodes.stream()
                 .map(NodeResult::message)
                 .anyMatch(message -> message != null && !message.isBlank() && error.contains(message.strip()));
         int retries = ledger.alerts().attempt(run.id());
-        return (run.trigger() == RunTrigger.MANUAL ? "This was a manual run of " + run.command() + ". " : "")
-                + (retries == 0 ? "" : "This was automatic retry %d. ".formatted(retries))
-                + (repeats ? nodes.size() + (nodes.size() == 1 ? " node failed." : " nodes failed.") : error);
+        List<String> sentences = new ArrayList<>();
+        if (run.trigger() == RunTrigger.MANUAL) {
+            sentences.add(Texts.text("engine.alert.manualRun", run.command()));
+        }
+        if (retries > 0) {
+            sentences.add(Texts.text("engine.alert.automaticRetry", retries));
+        }
+        sentences.add(repeats ? failed(nodes.size()) : error);
+        return String.join(" ", sentences);
+    }
+
+    private static String failed(int nodes) {
+        return nodes == 1 ? Texts.text("engine.alert.nodeFailed") : Texts.text("engine.alert.nodesFailed", nodes);
     }
 
     private List<NodeResult> nodes(Invocations invocations, Predicate<NodeResult> which) {

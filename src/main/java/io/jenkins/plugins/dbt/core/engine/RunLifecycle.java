@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.engine;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.command.Window;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
@@ -128,14 +129,14 @@ public final class RunLifecycle {
                 .failure()
                 .map(failed -> BuildEnd.failed(Optional.ofNullable(failed.error())
                         .or(() -> Optional.ofNullable(end.why()))
-                        .orElse("\"%s\" was stopped before it finished.".formatted(failed.command()))));
+                        .orElse(Texts.text("engine.ended.commandStopped", failed.command()))));
     }
 
     /** The run's queue item was removed by hand, which means Cancel. */
     public void cancelledInQueue(long runId, String person) {
         whileIn(RunStatus.QUEUED, runId, run -> {
             ledger.deeds().add(runId, new Deed(clock.instant(), Deed.Kind.CANCEL, person, null));
-            dispatcher.drop(run, RunStatus.CANCELLED, "Removed from Jenkins' queue by %s.".formatted(person));
+            dispatcher.drop(run, RunStatus.CANCELLED, Texts.text("engine.ended.removedFromQueue", person));
         });
     }
 

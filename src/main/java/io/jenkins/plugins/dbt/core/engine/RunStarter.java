@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.engine;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.Worded;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.run.Deed;
@@ -38,7 +39,7 @@ public final class RunStarter {
     public long runNow(long jobId, boolean fullRefresh, String person) {
         return ledger.transaction(() -> {
             JobEntry job = ledger.jobs().get(jobId);
-            Refusals.check(job.whyUnavailable(), job.name() + " cannot be run");
+            Refusals.check(job.whyUnavailable(), why -> Texts.text("engine.cannot.run", job.name(), why));
             NewRun run = NewRun.of(job, RunTrigger.RUN_NOW, person, null);
             return queue(fullRefresh ? with(run, planOf(job).withFullRefresh()) : run, person);
         });
@@ -54,7 +55,7 @@ public final class RunStarter {
     }
 
     private Plan planOf(JobEntry job) {
-        Refusals.check(Refusals.ofOwnPlan(job), job.name() + " cannot be run in this way");
+        Refusals.check(Refusals.ofOwnPlan(job), why -> Texts.text("engine.cannot.runThisWay", job.name(), why));
         return ledger.plans().find(job.planId()).orElseThrow();
     }
 
@@ -90,9 +91,13 @@ public final class RunStarter {
         for (Run run : runs) {
             JobEntry job = ledger.jobs().get(run.jobId());
             if (how == RunTrigger.RETRY) {
-                Refusals.check(Refusals.ofRetry(run, job, clock.instant()), "Run #" + run.id() + " cannot be retried");
+                Refusals.check(
+                        Refusals.ofRetry(run, job, clock.instant()),
+                        why -> Texts.text("engine.cannot.retry", run.id(), why));
             } else {
-                Refusals.check(Refusals.ofRerun(run, job, clock.instant()), "Run #" + run.id() + " cannot be rerun");
+                Refusals.check(
+                        Refusals.ofRerun(run, job, clock.instant()),
+                        why -> Texts.text("engine.cannot.rerun", run.id(), why));
             }
         }
         return runs.stream()

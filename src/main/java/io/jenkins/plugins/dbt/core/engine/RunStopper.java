@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.engine;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.run.Deed;
 import io.jenkins.plugins.dbt.core.run.Run;
@@ -16,7 +17,7 @@ import java.util.Set;
 
 /** Ends runs early. A call for several runs changes all of them or none. */
 public final class RunStopper {
-    static final String SHUTDOWN_MESSAGE = "Jenkins was stopped or restarted while the run was in progress.";
+    static final String SHUTDOWN_MESSAGE = Texts.text("engine.ended.shutdown");
 
     private final Ledger ledger;
     private final Clock clock;
@@ -34,20 +35,20 @@ public final class RunStopper {
     public void cancel(Collection<Long> ids, String person) {
         ledger.change(() -> ids.forEach(id -> {
             Run run = ledger.find().existing(id);
-            Refusals.check(Refusals.ofCancel(run), "Run #%d cannot be cancelled".formatted(id));
+            Refusals.check(Refusals.ofCancel(run), why -> Texts.text("engine.cannot.cancel", id, why));
             ledger.deeds().add(id, new Deed(clock.instant(), Deed.Kind.CANCEL, person, null));
-            stop(run, Stop.CANCEL, "Cancelled by %s.".formatted(person));
+            stop(run, Stop.CANCEL, Texts.text("engine.ended.cancelled", person));
         }));
     }
 
     /** Kills dbt at once. Skipping all of a job's waiting slots also skips those that are deferred behind them. */
     public void skip(Collection<Long> ids, String person) {
-        String reason = "Skipped by %s.".formatted(person);
+        String reason = Texts.text("engine.ended.skipped", person);
         ledger.change(() -> {
             Set<Long> backlogs = new HashSet<>();
             for (long id : ids) {
                 Run run = ledger.find().existing(id);
-                Refusals.check(Refusals.ofSkip(run), "Run #%d cannot be skipped".formatted(id));
+                Refusals.check(Refusals.ofSkip(run), why -> Texts.text("engine.cannot.skip", id, why));
                 ledger.deeds().add(id, new Deed(clock.instant(), Deed.Kind.SKIP, person, null));
                 stop(run, Stop.SKIP, reason);
                 if (run.status() == RunStatus.SCHEDULED) {
@@ -91,7 +92,7 @@ public final class RunStopper {
         ledger.change(() -> ledger.find().overdue(clock.instant()).forEach(run -> {
             Duration timeout =
                     Objects.requireNonNull(ledger.jobs().get(run.jobId()).timeout());
-            stop(run, Stop.TIMEOUT, "The run hit the job's timeout of %s.".formatted(Durations.format(timeout)));
+            stop(run, Stop.TIMEOUT, Texts.text("engine.ended.timeout", Durations.format(timeout)));
         }));
     }
 

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.engine;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.command.Window;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.run.JobEntry;
@@ -24,7 +25,7 @@ final class Scheduler {
     /** A slot that is noticed later than this was missed, as when the machine slept or its clock jumped. */
     private static final Duration LATEST_ON_TIME = Duration.ofMinutes(1);
 
-    private static final String NOT_LATEST = "The slot was missed, and the job catches up only the latest one.";
+    private static final String NOT_LATEST = Texts.text("engine.slot.notLatest");
 
     private final Ledger ledger;
     private final Clock clock;
@@ -97,7 +98,7 @@ final class Scheduler {
         return switch (schedule.catchUp()) {
             case ALL -> Optional.empty();
             case LATEST -> latest ? Optional.empty() : Optional.of(NOT_LATEST);
-            case NONE -> Optional.of("The slot was missed, and the job does not catch up.");
+            case NONE -> Optional.of(Texts.text("engine.slot.notCaughtUp"));
         };
     }
 
@@ -110,7 +111,7 @@ final class Scheduler {
                 .front(job.id())
                 .filter(run -> !run.trigger().isMakingUp())
                 .filter(run -> !ledger.find().madeUpSince(job.id(), Objects.requireNonNull(run.queuedAt())))
-                .map(run -> "The previous run, #%d, was still going.".formatted(run.id()));
+                .map(run -> Texts.text("engine.slot.overlapped", run.id()));
     }
 
     /** Makes the job's cursor and its scheduled run agree with its schedule, its state and the slots skipped ahead. */

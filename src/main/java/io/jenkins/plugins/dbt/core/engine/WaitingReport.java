@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.engine;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.ledger.TriggerTable;
 import io.jenkins.plugins.dbt.core.ledger.TriggerTable.Arrival;
@@ -35,7 +36,7 @@ record WaitingReport(Ledger ledger, JobEntry job, Readiness readiness, Instant n
                 : new Waiting.Poll(
                         state.polledAt(), job.whyHalted().isEmpty() ? state.pollAt() : null, state.failingSince());
         Optional<String> problem = Optional.ofNullable(state.pollError())
-                .map("The last poll failed: "::concat)
+                .map(error -> Texts.text("engine.waiting.pollFailed", error))
                 .or(() -> poll == null ? whyUnreachable() : Optional.empty());
         return new Waiting(
                 summary(), readiness.isDue(now) ? null : readiness.dueAt(), items, poll, problem.orElse(null));
@@ -45,28 +46,28 @@ record WaitingReport(Ledger ledger, JobEntry job, Readiness readiness, Instant n
         if (readiness.isDue(now)) {
             return ledger.find()
                     .unfinishedRelease(job.id())
-                    .map(run -> "Runs once more when run #%d has ended.".formatted(run.id()))
-                    .orElse("About to run.");
+                    .map(run -> Texts.text("engine.waiting.onceMore", run.id()))
+                    .orElse(Texts.text("engine.waiting.aboutToRun"));
         }
         DataSchedule schedule = job.scheduled(DataSchedule.class).orElseThrow();
         List<String> missing = readiness.missing();
         boolean some = !readiness.come().isEmpty();
         if (schedule instanceof Integrated integrated) {
             if (readiness.awaited().isEmpty()) {
-                return "Waiting for its connectors to be known.";
+                return Texts.text("engine.waiting.connectorsUnknown");
             }
             return some && (missing.isEmpty() || integrated.waitFor() == WaitFor.ANY)
-                    ? "Waiting for %s without a further sync.".formatted(Durations.format(integrated.quietPeriod()))
-                    : "Waiting for %s to sync.".formatted(integrated.waitFor().join(missing));
+                    ? Texts.text("engine.waiting.quietPeriod", Durations.format(integrated.quietPeriod()))
+                    : Texts.text("engine.waiting.sync", integrated.waitFor().join(missing));
         }
         if (schedule instanceof AfterJobs chain) {
             return missing.isEmpty()
-                    ? "Waiting for %s to succeed for the latest slot.".formatted(WaitFor.ALL.join(chain.jobs()))
-                    : "Waiting for %s to succeed.".formatted(chain.waitFor().join(missing));
+                    ? Texts.text("engine.waiting.latestSlot", WaitFor.ALL.join(chain.jobs()))
+                    : Texts.text("engine.waiting.success", chain.waitFor().join(missing));
         }
         return some
-                ? "Runs when a poll has seen the new rows."
-                : "Waiting for new rows in %s.".formatted(WaitFor.ANY.join(missing));
+                ? Texts.text("engine.waiting.poll")
+                : Texts.text("engine.waiting.newRows", WaitFor.ANY.join(missing));
     }
 
     private Optional<String> whyUnreachable() {
@@ -74,14 +75,11 @@ record WaitingReport(Ledger ledger, JobEntry job, Readiness readiness, Instant n
             return readiness.missing().stream()
                     .filter(name -> new Chains(ledger).resolve(name, job.name()).isEmpty())
                     .findFirst()
-                    .map("There is no job \"%s\" that runs dbt. Correct the schedule."::formatted);
+                    .map(name -> Texts.text("engine.waiting.noSuchJob", name));
         }
         if (ledger.projects().ofJob(job.id()).isEmpty()) {
-            return Optional.of("No event can reach this job, since it is not in a dbt project. Move it into one.");
+            return Optional.of(Texts.text("engine.waiting.noProject"));
         }
-        return readiness.awaited().isEmpty()
-                ? Optional.of(
-                        "The job's lineage shows no connector. List its connectors in the schedule, or give its sources a connector and run it once.")
-                : Optional.empty();
+        return readiness.awaited().isEmpty() ? Optional.of(Texts.text("engine.waiting.noConnector")) : Optional.empty();
     }
 }
