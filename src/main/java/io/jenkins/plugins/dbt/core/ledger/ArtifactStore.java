@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.ledger;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.artifact.Artifact;
 import io.jenkins.plugins.dbt.core.artifact.Difference;
 import io.jenkins.plugins.dbt.core.harvest.StoredManifest;
@@ -127,7 +128,7 @@ public final class ArtifactStore {
 
     private Path file(long runId, int invocation, String name, String ending) throws IOException {
         if (!NAME.matcher(name).matches()) {
-            throw new IOException("\"" + name + "\" is not the name of a dbt artifact.");
+            throw new IOException(Texts.text("ledger.notAnArtifact", name));
         }
         return folderOf(runId).resolve(invocation + "-" + name + ending);
     }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.Json;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.Worded;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -43,7 +44,7 @@ final class Columns {
         try {
             return Json.MAPPER.writeValueAsString(value);
         } catch (JsonProcessingException e) {
-            throw new LedgerException("A value cannot be stored", e);
+            throw new LedgerException(Texts.text("ledger.value.unstorable", e.getMessage()), e);
         }
     }
 
@@ -52,7 +53,7 @@ final class Columns {
         try (OutputStream out = new GZIPOutputStream(bytes)) {
             Json.MAPPER.writeValue(out, value);
         } catch (IOException e) {
-            throw new LedgerException("A value cannot be stored", e);
+            throw new LedgerException(Texts.text("ledger.value.unstorable", e.getMessage()), e);
         }
         return bytes.toByteArray();
     }
@@ -70,7 +71,7 @@ final class Columns {
             }
             return Optional.empty();
         } catch (IOException e) {
-            throw new LedgerException("A stored value is damaged", e);
+            throw new LedgerException(Texts.text("ledger.value.damaged", e.getMessage()), e);
         }
     }
 
@@ -79,7 +80,7 @@ final class Columns {
         try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(bytes))) {
             return Json.MAPPER.readValue(in, type);
         } catch (IOException e) {
-            throw new LedgerException("A stored value is damaged", e);
+            throw new LedgerException(Texts.text("ledger.value.damaged", e.getMessage()), e);
         }
     }
 }

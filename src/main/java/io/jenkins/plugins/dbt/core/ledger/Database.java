@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.ledger;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import edu.umd.cs.findbugs.annotations.SuppressFBWarnings;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.ledger.LedgerException.Fault;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -297,7 +298,7 @@ final class Database implements AutoCloseable {
     }
 
     private LedgerException failure(SQLException cause) {
-        return new LedgerException("The ledger " + file + " cannot be used", cause);
+        return new LedgerException(Texts.text("ledger.unusable", file, cause.getMessage()), cause);
     }
 
     /** A damaged file stays open until the process ends, since closing would move the log into it. */

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.ledger;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.ledger.LedgerException.Fault;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -73,7 +74,7 @@ final class Inspection {
         String finding = database.first("PRAGMA " + check + "(1)", row -> row.text(check))
                 .orElseThrow();
         if (!finding.equals("ok")) {
-            throw new LedgerException(Fault.DAMAGED, "The ledger " + file + " is damaged: " + finding);
+            throw new LedgerException(Fault.DAMAGED, Texts.text("ledger.damaged", file, finding));
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.ledger;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.ledger.LedgerException.Fault;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,7 +35,7 @@ public final class Ledger implements AutoCloseable {
             Files.createDirectories(folder);
             boolean absent = !Files.exists(file) || Files.size(file) == 0;
             if (absent && new Snapshots(folder).newest().isPresent()) {
-                throw new LedgerException(Fault.DAMAGED, "The ledger " + file + " is missing or empty.");
+                throw new LedgerException(Fault.DAMAGED, Texts.text("ledger.missing", file));
             }
             boolean checked = absent || Inspection.checkAtStart(file);
             Ledger ledger = new Ledger(folder, connect(file, new Numbers(folder.resolve("numbers"))));
@@ -43,7 +44,7 @@ public final class Ledger implements AutoCloseable {
             }
             return ledger;
         } catch (IOException e) {
-            throw new LedgerException("The ledger's folder cannot be used", e);
+            throw new LedgerException(Texts.text("ledger.folderUnusable", e.getMessage()), e);
         }
     }
 
@@ -52,10 +53,7 @@ public final class Ledger implements AutoCloseable {
         try {
             SQLiteJDBCLoader.initialize();
         } catch (Exception e) {
-            throw new LedgerException(
-                    "SQLite's native library cannot be loaded. If the temporary folder is full or mounted noexec,"
-                            + " name another in the system property org.sqlite.tmpdir",
-                    e);
+            throw new LedgerException(Texts.text("ledger.noNativeLibrary", e.getMessage()), e);
         }
     }
 

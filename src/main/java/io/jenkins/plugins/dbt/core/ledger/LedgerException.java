@@ -46,7 +46,7 @@ public final class LedgerException extends RuntimeException {
     }
 
     LedgerException(String message, Exception cause) {
-        super(message + ": " + cause.getMessage(), cause);
+        super(message, cause);
         fault = Fault.of(cause);
     }
 

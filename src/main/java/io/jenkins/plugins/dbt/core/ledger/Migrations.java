@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.ledger;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -15,10 +16,7 @@ final class Migrations {
     static long formatOf(Database database) {
         long format = database.number("PRAGMA user_version");
         if (format > CURRENT_FORMAT) {
-            throw new LedgerException(
-                    LedgerException.Fault.NEWER,
-                    "The ledger has format %d, and this version of the plugin reads formats up to %d."
-                            .formatted(format, CURRENT_FORMAT));
+            throw new LedgerException(LedgerException.Fault.NEWER, Texts.text("ledger.newer", format, CURRENT_FORMAT));
         }
         return format;
     }
@@ -45,7 +43,7 @@ final class Migrations {
         try (InputStream in = Migrations.class.getResourceAsStream(format + ".sql")) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException e) {
-            throw new LedgerException("The migration to format " + format + " cannot be read", e);
+            throw new LedgerException(Texts.text("ledger.migrationUnreadable", format, e.getMessage()), e);
         }
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -44,7 +45,7 @@ final class Numbers {
             Files.writeString(draft, next + "\n", CREATE, TRUNCATE_EXISTING, SYNC);
             Files.move(draft, file, ATOMIC_MOVE);
         } catch (IOException e) {
-            throw new LedgerException(file + " cannot be written", e);
+            throw new LedgerException(Texts.text("ledger.file.unwritable", file, e.getMessage()), e);
         }
         reserved = next;
     }

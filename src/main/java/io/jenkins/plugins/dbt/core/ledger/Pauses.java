@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.artifact.Fingerprint;
 import io.jenkins.plugins.dbt.core.run.JobEntry;
 import java.io.IOException;
@@ -33,7 +34,7 @@ public final class Pauses {
             Files.writeString(draft, Objects.toString(job.pausedBy(), ""), CREATE, TRUNCATE_EXISTING, SYNC);
             Files.move(draft, file(job), ATOMIC_MOVE);
         } catch (IOException e) {
-            throw new LedgerException(folder + " cannot be written", e);
+            throw new LedgerException(Texts.text("ledger.file.unwritable", folder, e.getMessage()), e);
         }
     }
 
@@ -50,7 +51,7 @@ public final class Pauses {
                 }
             }
         } catch (IOException e) {
-            throw new LedgerException(file + " cannot be read", e);
+            throw new LedgerException(Texts.text("ledger.file.unreadable", file, e.getMessage()), e);
         }
     }
 

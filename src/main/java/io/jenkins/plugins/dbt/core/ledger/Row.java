@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.Json;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.Worded;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -75,7 +76,7 @@ final class Row {
         try {
             return text == null ? Optional.empty() : Optional.of(Json.MAPPER.readValue(text, type));
         } catch (JsonProcessingException e) {
-            throw new LedgerException("A value of the column " + column + " is damaged", e);
+            throw new LedgerException(Texts.text("ledger.value.damagedInColumn", column, e.getMessage()), e);
         }
     }
 }

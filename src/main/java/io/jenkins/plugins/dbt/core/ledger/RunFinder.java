@@ -3,6 +3,7 @@ package io.jenkins.plugins.dbt.core.ledger;
 import com.fasterxml.jackson.core.type.TypeReference;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.run.Change;
 import io.jenkins.plugins.dbt.core.run.Run;
 import io.jenkins.plugins.dbt.core.run.RunDetails;
@@ -40,7 +41,7 @@ public final class RunFinder {
 
     /** For a run that was seen a moment ago, and that only an edit of its schedule or retention can have removed. */
     public Run existing(long id) {
-        return run(id).orElseThrow(() -> new BadInputException("Run #%d no longer exists.".formatted(id)));
+        return run(id).orElseThrow(() -> new BadInputException(Texts.text("ledger.runGone", id)));
     }
 
     public RunDetails details(long id) {
