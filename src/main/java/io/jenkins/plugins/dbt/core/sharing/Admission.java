@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.sharing;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -79,13 +80,11 @@ public final class Admission {
         Set<Long> runs = ahead.stream().map(Claim::runId).collect(Collectors.toSet());
         boolean full = limit > 0 && runs.size() >= limit && !runs.contains(claim.runId());
         if (group != null && ahead.stream().anyMatch(other -> group.equals(other.group()))) {
-            return Optional.of("Waiting for another run in the concurrency group \"%s\".".formatted(group));
+            return Optional.of(Texts.text("sharing.waiting.group", group));
         }
         Optional<String> clash =
                 ahead.stream().flatMap(other -> claim.clashWith(other).stream()).findFirst();
-        return full && clash.isEmpty()
-                ? Optional.of("Waiting for another dbt run to end: at most %d may go at once.".formatted(limit))
-                : clash;
+        return full && clash.isEmpty() ? Optional.of(Texts.text("sharing.waiting.limit", limit)) : clash;
     }
 
     /** Whether anything could ever be in the claim's way under the present limit. */

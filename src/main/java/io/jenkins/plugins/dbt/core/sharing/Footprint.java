@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.sharing;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.artifact.NodeIds;
 import java.util.Comparator;
 import java.util.Optional;
@@ -22,13 +23,12 @@ public record Footprint(long projectId, @CheckForNull Set<String> models) {
         if (projectId != other.projectId) {
             return Optional.empty();
         }
-        String waiting = "Waiting for run #" + otherRunId + " of the same dbt project, which ";
         if (models == null || theirs == null) {
-            return Optional.of(waiting + "may build the same models.");
+            return Optional.of(Texts.text("sharing.waiting.unknownModels", otherRunId));
         }
         return models.stream()
                 .filter(theirs::contains)
                 .min(Comparator.naturalOrder())
-                .map(id -> waiting + "also builds " + NodeIds.name(id) + ".");
+                .map(id -> Texts.text("sharing.waiting.sharedModel", otherRunId, NodeIds.name(id)));
     }
 }

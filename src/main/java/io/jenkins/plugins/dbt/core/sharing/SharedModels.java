@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.sharing;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.command.DbtCommand;
 import io.jenkins.plugins.dbt.core.host.Host;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
@@ -115,9 +116,7 @@ public final class SharedModels {
                 .filter(front ->
                         mayShare(front) && front.window().orElseThrow().end().isBefore(slot))
                 .findFirst()
-                .map(front ->
-                        "Waiting for run #%d of the same dbt project, which builds the same models for an earlier slot."
-                                .formatted(front.id()));
+                .map(front -> Texts.text("sharing.waiting.earlierSlot", front.id()));
     }
 
     /** Whoever asks for a slot again, or for a run of their own, wants the models built. */

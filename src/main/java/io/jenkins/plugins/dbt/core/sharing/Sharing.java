@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.sharing;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.artifact.Fingerprint;
 import io.jenkins.plugins.dbt.core.artifact.NodeIds;
 import io.jenkins.plugins.dbt.core.artifact.NodeResult;
@@ -182,11 +183,11 @@ public final class Sharing {
         }
         byRun.forEach((runId, names) -> {
             int more = names.size() - NAMED_MODELS;
-            console.accept("Not built again, as run #%d built them for this slot and commit: %s%s.%n"
-                    .formatted(
-                            runId,
-                            names.stream().limit(NAMED_MODELS).collect(Collectors.joining(", ")),
-                            more > 0 ? " and " + more + " more" : ""));
+            String named = names.stream().limit(NAMED_MODELS).collect(Collectors.joining(", "));
+            String line = more > 0
+                    ? Texts.text("sharing.leftOutAndMore", runId, named, more)
+                    : Texts.text("sharing.leftOut", runId, named);
+            console.accept(line + System.lineSeparator());
         });
     }
 
