@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.work;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.command.DbtCommand;
 import io.jenkins.plugins.dbt.core.command.Intent;
 import io.jenkins.plugins.dbt.core.command.Window;
@@ -60,12 +61,12 @@ public final class DbtChecks {
             recorder.fail(Stage.PACKAGES, error);
             return false;
         }
-        recorder.pass(Stage.PACKAGES, "Up to date");
+        recorder.pass(Stage.PACKAGES, Texts.text("work.check.packagesUpToDate"));
         return true;
     }
 
     private void dbtStarted(String version) {
-        recorder.pass(Stage.DBT, "dbt " + version);
+        recorder.pass(Stage.DBT, Texts.text("work.check.dbtVersion", version));
         recorder.begin(Stage.PACKAGES);
     }
 
@@ -105,12 +106,14 @@ public final class DbtChecks {
                     .filter(node -> node.type().equals("model"))
                     .count();
             recorder.keep(graph);
-            recorder.pass(Stage.PARSE, models == 1 ? "1 model" : models + " models");
+            recorder.pass(
+                    Stage.PARSE,
+                    models == 1 ? Texts.text("work.check.model") : Texts.text("work.check.models", models));
         } else {
             // Why a manifest was passed over is the last thing that an invocation says.
             String cause = Objects.requireNonNullElse(
                     result.error(),
-                    "dbt left no manifest that can be read. " + lastSaid.get().strip());
+                    Texts.text("work.check.noManifest", lastSaid.get().strip()));
             recorder.keepLastGraph(cause);
             recorder.fail(Stage.PARSE, cause);
         }

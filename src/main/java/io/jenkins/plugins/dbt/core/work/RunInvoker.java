@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.work;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.command.DbtCommand;
 import io.jenkins.plugins.dbt.core.command.Window;
 import io.jenkins.plugins.dbt.core.host.Host;
@@ -151,7 +152,7 @@ public final class RunInvoker {
         EarlierAttempts earlier = EarlierAttempts.of(ledger, run, task);
         Optional<Long> done = earlier.succeededIn();
         if (done.isPresent()) {
-            console.accept("%s succeeded in run #%d, and is not run again.\n".formatted(command, done.get()));
+            console.accept(Texts.text("work.alreadySucceeded", command, done.get()) + "\n");
             return InvocationResult.withoutDbt(InvocationResult.Status.SUCCESS, null);
         }
         try (DatabaseFiles.Use use = files.use()) {

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.work;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.artifact.NodeResult;
 import io.jenkins.plugins.dbt.core.artifact.Outcome;
 import io.jenkins.plugins.dbt.core.command.DbtCommand;
@@ -98,7 +99,7 @@ public final class TableReader {
             String table = schedule.tables().get(i);
             NodeResult node = i < result.nodes().size() ? result.nodes().get(i) : null;
             if (node == null) {
-                errors.add(Objects.requireNonNullElse(result.error(), "dbt did not read " + table + "."));
+                errors.add(Objects.requireNonNullElse(result.error(), Texts.text("work.tableNotRead", table)));
                 break;
             } else if (node.outcome() == Outcome.OK) {
                 readings.put(table, new TableReading(node.message(), Objects.requireNonNull(node.rowsAffected())));

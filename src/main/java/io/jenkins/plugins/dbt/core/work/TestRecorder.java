@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.work;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.lineage.Graph;
 import io.jenkins.plugins.dbt.core.run.ConnectionTest;
@@ -39,7 +40,7 @@ public final class TestRecorder {
             ledger.projects()
                     .test(project.id())
                     .ifPresent(test -> new TestRecorder(ledger, clock, project.id(), test.id())
-                            .abort("Jenkins was stopped before the test had finished."));
+                            .abort(Texts.text("work.check.cutOff")));
         }
     }
 
