@@ -212,7 +212,7 @@ public final class Ledger implements AutoCloseable {
     }
 
     public Pauses pauses() {
-        return new Pauses(folder.resolve("pauses"), jobs());
+        return new Pauses(folder.resolve("pauses"), database);
     }
 
     public ArtifactStore artifacts() {

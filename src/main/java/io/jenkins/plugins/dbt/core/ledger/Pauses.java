@@ -13,22 +13,51 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /**
  * Each job's last pause or resume, in a file outside the ledger, so that a restore neither starts a job that somebody
  * has paused nor halts one that was resumed. A file names who paused the job, or is empty. Used in a transaction.
+ *
+ * <p>The file and the ledger cannot change as one. A pause is written before the ledger stores it and a resume after,
+ * so that whichever fails, a restore errs towards a paused job.
  */
 public final class Pauses {
+    private static final Logger LOGGER = Logger.getLogger(Pauses.class.getName());
+
     private final Path folder;
+    private final Database database;
     private final JobTable jobs;
 
-    Pauses(Path folder, JobTable jobs) {
+    Pauses(Path folder, Database database) {
         this.folder = folder;
-        this.jobs = jobs;
+        this.database = database;
+        jobs = new JobTable(database);
     }
 
     /** Call it with a job that has just been paused or resumed. */
     public void keep(JobEntry job) {
+        if (job.pausedBy() == null) {
+            database.afterCommit(() -> keepStored(job));
+        } else {
+            write(job);
+        }
+    }
+
+    /** Reads the job anew and writes under the ledger's lock, as somebody may have paused it again. */
+    private void keepStored(JobEntry resumed) {
+        try {
+            database.transaction(() -> {
+                write(jobs.get(resumed.id()));
+                return resumed;
+            });
+        } catch (LedgerException e) {
+            LOGGER.log(Level.WARNING, e, () -> resumed.name() + " is resumed, but a restore would pause it again");
+        }
+    }
+
+    private void write(JobEntry job) {
         try {
             Path draft = Files.createDirectories(folder).resolve("draft");
             Files.writeString(draft, Objects.toString(job.pausedBy(), ""), CREATE, TRUNCATE_EXISTING, SYNC);

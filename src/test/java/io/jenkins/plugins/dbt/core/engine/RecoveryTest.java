@@ -1,10 +1,12 @@
 package io.jenkins.plugins.dbt.core.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jenkins.plugins.dbt.core.engine.Recovery.Trace;
 import io.jenkins.plugins.dbt.core.event.SyncEvent;
 import io.jenkins.plugins.dbt.core.ledger.Snapshots;
+import io.jenkins.plugins.dbt.core.run.JobEntry;
 import io.jenkins.plugins.dbt.core.run.NewRun;
 import io.jenkins.plugins.dbt.core.run.ProjectEntry;
 import io.jenkins.plugins.dbt.core.run.Run;
@@ -138,6 +140,49 @@ class RecoveryTest {
 
             assertThat(rig.ledger().jobs().get(paused).pausedBy()).isEqualTo("Zoë");
             assertThat(rig.runs(RunStatus.QUEUED)).map(Run::jobId).containsExactly(resumed);
+        }
+    }
+
+    @Test
+    void aResumeThatWasNotStoredOrWasOvertakenStartsNothing() throws IOException {
+        try (Rig rig = new Rig(folder)) {
+            JobRegistry jobs = rig.engine().jobs();
+            long unstored = rig.job("unstored", "0 * * * *");
+            long overtaken = rig.job("overtaken", "0 * * * *");
+            rig.ledger().takeSnapshot(rig.now());
+            jobs.pause(unstored, "ops");
+            jobs.pause(overtaken, "ops");
+
+            assertThatThrownBy(() -> rig.ledger().change(() -> {
+                        jobs.resume(unstored);
+                        throw new IllegalStateException("disk full");
+                    }))
+                    .hasMessage("disk full");
+            rig.ledger().change(() -> {
+                rig.ledger().afterCommit(() -> jobs.pause(overtaken, "Zoë"));
+                jobs.resume(overtaken);
+            });
+        }
+
+        try (Rig rig = restoreAt("01:30")) {
+            rig.runUntil("02:00");
+
+            assertThat(rig.ledger().jobs().all()).map(JobEntry::pausedBy).containsExactly("Zoë", "ops");
+            assertThat(rig.runs(RunStatus.QUEUED)).isEmpty();
+        }
+    }
+
+    @Test
+    void aResumeHoldsThoughItsFileCannotBeWritten() throws IOException {
+        try (Rig rig = new Rig(folder)) {
+            long job = rig.job("a", "0 * * * *");
+            rig.engine().jobs().pause(job, "ops");
+            Files.createDirectory(folder.resolve("pauses/draft"));
+
+            rig.engine().jobs().resume(job);
+            rig.runUntil("01:00");
+
+            assertThat(rig.runs(RunStatus.QUEUED)).map(Run::jobId).containsExactly(job);
         }
     }
 
