@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.jenkins.plugins.dbt.core.engine.BuildEnd;
+import io.jenkins.plugins.dbt.core.engine.Rig;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
 import io.jenkins.plugins.dbt.core.ledger.InvocationTable;
-import io.jenkins.plugins.dbt.core.process.MemoryProfile;
 import io.jenkins.plugins.dbt.core.run.Run;
 import io.jenkins.plugins.dbt.core.run.RunStatus;
 import io.jenkins.plugins.dbt.testing.ApiClient;
@@ -164,21 +164,7 @@ class ApiTest extends WithApi {
     void anArtifactWhoseFileIsGoneIsNotFound() throws IOException {
         long run = engine().starter().runNow(rig().job("a", null), false, "me");
         InvocationTable table = rig().ledger().invocations();
-        List<String> artifacts = List.of("manifest.json");
-        table.close(
-                table.open(run, "build", "dbt build").id(),
-                new InvocationResult(
-                        InvocationResult.Status.SUCCESS,
-                        0,
-                        null,
-                        List.of(),
-                        true,
-                        null,
-                        null,
-                        MemoryProfile.EMPTY,
-                        null,
-                        null,
-                        artifacts));
+        table.close(table.open(run, "build", "dbt build").id(), Rig.successWith(List.of("manifest.json")));
 
         assertThat(call("GET", "runs/" + run + "/artifacts/1/manifest.json", "").status())
                 .isEqualTo(404);

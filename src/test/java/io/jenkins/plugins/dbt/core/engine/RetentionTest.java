@@ -7,7 +7,6 @@ import io.jenkins.plugins.dbt.core.command.Window;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult;
 import io.jenkins.plugins.dbt.core.ledger.Ledger;
 import io.jenkins.plugins.dbt.core.lineage.Graph;
-import io.jenkins.plugins.dbt.core.process.MemoryProfile;
 import io.jenkins.plugins.dbt.core.run.NewRun;
 import io.jenkins.plugins.dbt.core.run.Run;
 import io.jenkins.plugins.dbt.core.run.RunStatus;
@@ -27,18 +26,7 @@ class RetentionTest extends WithRig {
     /** Each has a later slot than the one before, and all end at the same moment. */
     private List<Long> add(long job, int count, RunStatus status, List<String> artifacts) {
         Ledger ledger = rig().ledger();
-        InvocationResult result = new InvocationResult(
-                InvocationResult.Status.SUCCESS,
-                0,
-                null,
-                List.of(),
-                true,
-                null,
-                null,
-                MemoryProfile.EMPTY,
-                null,
-                null,
-                artifacts);
+        InvocationResult result = Rig.successWith(artifacts);
         List<Long> ids = new ArrayList<>();
         ledger.change(() -> {
             for (int i = 0; i < count; i++) {

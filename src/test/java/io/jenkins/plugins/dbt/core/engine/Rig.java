@@ -168,6 +168,21 @@ public final class Rig implements Builds, AutoCloseable {
                 status, 0, error, List.of(nodes), true, "1.11.7", 1000L, MemoryProfile.EMPTY, null, null, List.of()));
     }
 
+    public static InvocationResult successWith(List<String> artifacts) {
+        return new InvocationResult(
+                InvocationResult.Status.SUCCESS,
+                0,
+                null,
+                List.of(),
+                true,
+                null,
+                null,
+                MemoryProfile.EMPTY,
+                null,
+                null,
+                artifacts);
+    }
+
     public static NodeResult node(String id, String status, @CheckForNull Long rows) {
         return new NodeResult(id, status, null, null, rows, null, null, null, null);
     }
