@@ -103,7 +103,7 @@ final class LineageNodeResource {
     private static Flow flowWith(Subject subject, String id) {
         return subject.flow()
                 .filter(flow -> flow.has(id))
-                .orElseThrow(() -> new ApiException(404, Texts.text("api.notFound.node", id)));
+                .orElseThrow(() -> new ApiException(404, Texts.text("lineage.noNode", id)));
     }
 
     private static List<String> without(String id, Set<String> ids) {
