@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.command;
 
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,14 +30,14 @@ public record Argument(String flag, List<String> values) implements Serializable
     /** Checks the values, and writes them in the one form that commands are compared and shown in. */
     Argument normalized() {
         if (words().anyMatch(word -> word.indexOf('\0') >= 0)) {
-            throw new BadInputException("The command holds a NUL character, which no program can be given. Remove it.");
+            throw new BadInputException(Texts.text("command.shell.nul"));
         }
         if (Flags.MAPS.contains(flag) && !values.isEmpty()) {
             return of(flag, YamlMap.merge(flag, values));
         }
         List<String> given = values.stream().filter(value -> !value.isBlank()).toList();
         if (given.isEmpty() && (Flags.LISTS.contains(flag) || Flags.SINGLE_VALUED.contains(flag))) {
-            throw new BadInputException(flag + " has no value. Give it one, or remove the flag.");
+            throw new BadInputException(Texts.text("command.flag.noValue", flag));
         }
         return Flags.LISTS.contains(flag)
                 ? new Argument(flag, given.stream().map(this::criteria).toList())
@@ -52,8 +53,7 @@ public record Argument(String flag, List<String> values) implements Serializable
         for (String value : values) {
             String result = expander.apply(value);
             if (result.startsWith("-") && !result.equals(value)) {
-                throw new BadInputException("The value of " + value + " starts with a dash, so dbt would take it for"
-                        + " a flag. Write flags in the command itself.");
+                throw new BadInputException(Texts.text("command.flag.inVariable", value));
             }
             expanded.add(result);
         }
@@ -64,8 +64,7 @@ public record Argument(String flag, List<String> values) implements Serializable
     private String criteria(String value) {
         String criteria = value.replaceAll("[\\s\\h\\uFEFF]+", " ").strip();
         if (criteria.startsWith("-") || criteria.contains(" -")) {
-            throw new BadInputException(flag + " takes nodes such as tag:hourly, not flags, but was given " + criteria
-                    + ". Write flags in the command itself.");
+            throw new BadInputException(Texts.text("command.flag.inSelection", flag, criteria));
         }
         return criteria;
     }

@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.command;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -36,7 +37,7 @@ final class CommandParser {
         // dbt takes global flags after the subcommand too, and refuses one that stands in both places.
         arguments.addAll(global);
         if (subcommand == Subcommand.RUN_OPERATION && arguments.isEmpty()) {
-            throw new BadInputException("dbt run-operation needs the name of a macro.");
+            throw new BadInputException(Texts.text("command.subcommand.noMacro"));
         }
         return new DbtCommand(subcommand, arguments);
     }
@@ -49,8 +50,8 @@ final class CommandParser {
             } else if (subcommand == Subcommand.RUN_OPERATION) {
                 arguments.add(Argument.of("", words.pop()));
             } else {
-                throw new BadInputException("dbt " + subcommand.words() + " does not expect " + words.peek()
-                        + ". Name nodes after --select, and put a value that has spaces in quotes.");
+                throw new BadInputException(
+                        Texts.text("command.subcommand.strayWord", subcommand.words(), words.peek()));
             }
         }
         return arguments;
@@ -58,17 +59,20 @@ final class CommandParser {
 
     private Subcommand subcommand() {
         if (words.isEmpty()) {
-            throw new BadInputException("The command has no subcommand. Write one, such as: dbt build");
+            throw new BadInputException(Texts.text("command.subcommand.missing"));
         }
         String first = words.pop();
         String name = GROUPS.contains(first) && !words.isEmpty() ? first + " " + words.pop() : first;
         if (name.equals("init") || name.equals("docs serve")) {
-            throw new BadInputException("dbt " + name + " waits for a person, so a job cannot run it.");
+            throw new BadInputException(Texts.text("command.subcommand.interactive", name));
         }
         return Subcommand.named(name)
-                .orElseThrow(() -> new BadInputException(name + " is not a dbt command. Use one of: "
-                        + Stream.of(Subcommand.values()).map(Subcommand::words).collect(Collectors.joining(", "))
-                        + "."));
+                .orElseThrow(
+                        () -> new BadInputException(Texts.text("command.subcommand.unknown", name, subcommands())));
+    }
+
+    private static String subcommands() {
+        return Stream.of(Subcommand.values()).map(Subcommand::words).collect(Collectors.joining(", "));
     }
 
     /** Reads a flag and its values. The subcommand is null while it is still to come. */
@@ -81,8 +85,7 @@ final class CommandParser {
             flag = Flags.SELECT;
         }
         if (Flags.RESERVED.contains(flag)) {
-            throw new BadInputException(
-                    flag + " cannot be used, because Jenkins follows dbt through its log file. Remove the flag.");
+            throw new BadInputException(Texts.text("command.flag.reserved", flag));
         }
         List<String> values = new ArrayList<>(List.of(parts).subList(1, parts.length));
         int most = flag.equals(Flags.FULL_REFRESH) ? 0 : Flags.SINGLE_VALUED.contains(flag) ? 1 : Integer.MAX_VALUE;

@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.command;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.io.Serial;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -27,8 +28,7 @@ public final class DbtCommand implements Serializable {
     DbtCommand(Subcommand subcommand, List<Argument> arguments) {
         this.subcommand = subcommand;
         if (arguments.size() > MAX_ARGUMENTS) {
-            throw new BadInputException(
-                    "The command has over " + MAX_ARGUMENTS + " flags. One --select takes many nodes.");
+            throw new BadInputException(Texts.text("command.tooManyFlags", MAX_ARGUMENTS));
         }
         arguments.forEach(this::add);
         Flags.refuseConflicts(arguments);
@@ -39,8 +39,7 @@ public final class DbtCommand implements Serializable {
         List<DbtCommand> commands = new ArrayList<>();
         read(words(line), commands);
         if (commands.size() > 1) {
-            throw new BadInputException("Only one dbt command can be given here. To continue a command on the next"
-                    + " line, end the line with a backslash.");
+            throw new BadInputException(Texts.text("command.several"));
         }
         return atLeastOne(commands).get(0);
     }
@@ -52,7 +51,7 @@ public final class DbtCommand implements Serializable {
         try {
             read(words, commands);
         } catch (BadInputException e) {
-            throw new BadInputException("Line " + words.line() + ": " + e.getMessage());
+            throw new BadInputException(Texts.text("command.inLine", words.line(), e.getMessage()));
         }
         return atLeastOne(commands);
     }
@@ -191,7 +190,7 @@ public final class DbtCommand implements Serializable {
     private void add(Argument given) {
         String flag = given.flag();
         if (!subcommand.accepts(flag)) {
-            throw new BadInputException("dbt " + name() + " does not accept " + flag + ". Remove the flag.");
+            throw new BadInputException(Texts.text("command.flag.notAccepted", name(), flag));
         }
         Argument argument = given.normalized();
         boolean adds = Flags.LISTS.contains(flag) || Flags.MAPS.contains(flag);
@@ -216,8 +215,7 @@ public final class DbtCommand implements Serializable {
 
     private static ShellWords words(String text) {
         if (text.length() > CommandParser.MAX_CHARS) {
-            throw new BadInputException("The command is over " + CommandParser.MAX_CHARS
-                    + " characters long. Move a long selection into selectors.yml.");
+            throw new BadInputException(Texts.text("command.tooLong", CommandParser.MAX_CHARS));
         }
         return new ShellWords(text);
     }
@@ -233,7 +231,7 @@ public final class DbtCommand implements Serializable {
 
     private static List<DbtCommand> atLeastOne(List<DbtCommand> commands) {
         if (commands.isEmpty()) {
-            throw new BadInputException("No dbt command is given. Write one, such as: dbt build");
+            throw new BadInputException(Texts.text("command.missing"));
         }
         return List.copyOf(commands);
     }

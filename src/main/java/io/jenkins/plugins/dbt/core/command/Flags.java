@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.command;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -80,8 +81,7 @@ public final class Flags {
     static void refuseConflicts(List<Argument> arguments) {
         Set<String> flags = arguments.stream().map(Argument::flag).collect(Collectors.toSet());
         if (flags.contains(SELECTOR) && (flags.contains(SELECT) || flags.contains(EXCLUDE))) {
-            throw new BadInputException("A selector cannot be combined with select or exclude, which dbt would ignore."
-                    + " Use one or the other.");
+            throw new BadInputException(Texts.text("command.flag.selectorAndSelect"));
         }
     }
 

@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.command;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,8 +28,7 @@ public record Options(
     /** Refuses settings that dbt would reject or silently ignore. */
     public void validate() {
         if (threads != null && threads < 1) {
-            throw new BadInputException(
-                    "Threads must be at least 1, not " + threads + ". Leave it empty to use the profile's.");
+            throw new BadInputException(Texts.text("command.flag.tooFewThreads", threads));
         }
         Flags.refuseConflicts(arguments());
     }

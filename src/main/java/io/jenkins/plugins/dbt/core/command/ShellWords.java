@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.command;
 
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -69,8 +70,7 @@ public final class ShellWords {
             } else if (c == '\\') {
                 escaped(word);
             } else if (OPERATORS.indexOf(c) >= 0 || (c == '$' && skip("("))) {
-                throw new BadInputException("No shell runs this command, so " + (c == '$' ? "$(" : c)
-                        + " cannot be used. Give each dbt command by itself, or put the text in quotes.");
+                throw new BadInputException(Texts.text("command.shell.operator", c == '$' ? "$(" : c));
             } else {
                 word.append(c);
             }
@@ -89,12 +89,12 @@ public final class ShellWords {
                 word.append(c);
             }
         }
-        throw new BadInputException("The command has a " + quote + " that is never closed. Add the closing quote.");
+        throw new BadInputException(Texts.text("command.shell.openQuote", quote));
     }
 
     private void escaped(StringBuilder word) {
         if (!hasNext()) {
-            throw new BadInputException("The command ends with a backslash. Remove it, or continue on the next line.");
+            throw new BadInputException(Texts.text("command.shell.lastBackslash"));
         }
         if (!skipLineEnd("")) {
             word.append(text.charAt(position++));

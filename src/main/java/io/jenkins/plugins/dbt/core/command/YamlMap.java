@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
 import io.jenkins.plugins.dbt.core.Json;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -97,14 +98,13 @@ public final class YamlMap {
         refuseIf(text.length() > CommandParser.MAX_CHARS);
         // The braces of an unquoted ${NAME} would be syntax to YAML.
         String yaml = BRACED.matcher(jsonAsYaml(text)).replaceAll("\\$\uE000$1\uE001");
-        Node root = YamlNodes.parse(yaml, "The value of " + flag);
+        Node root = YamlNodes.parse(yaml, Texts.text("command.map.subject", flag));
         if (root instanceof MappingNode map) {
             return map.getValue();
         } else if (root == null) {
             return List.of();
         }
-        throw new BadInputException("The value of " + flag + " must be a map, such as {region: eu}, in quotes if it is"
-                + " part of a command.");
+        throw new BadInputException(Texts.text("command.map.notAMap", flag));
     }
 
     /** Rewrites text that is JSON, whose tabs, escaped slashes and Unicode line ends the YAML reader would misread. */
@@ -129,13 +129,13 @@ public final class YamlMap {
 
     private String entry(NodeTuple entry, int depth) {
         if (!(entry.getKeyNode() instanceof ScalarNode key)) {
-            throw new BadInputException("A name in " + flag + " is a list or a map. Put text with braces in quotes.");
+            throw new BadInputException(Texts.text("command.map.nameNotText", flag));
         }
         if (key.isPlain()
                 && key.getValue().contains(":")
                 && entry.getValueNode() instanceof ScalarNode value
                 && value.getValue().isEmpty()) {
-            throw new BadInputException("A name in " + flag + " has no value. Put a space after its colon.");
+            throw new BadInputException(Texts.text("command.map.nameWithoutValue", flag));
         }
         return tag(key) + scalar(key, null) + ": " + node(entry.getValueNode(), depth + 1);
     }
@@ -196,8 +196,7 @@ public final class YamlMap {
 
     private void refuseIf(boolean tooLarge) {
         if (tooLarge) {
-            throw new BadInputException("The value of " + flag + " is over " + CommandParser.MAX_CHARS
-                    + " characters long or " + MAX_DEPTH + " levels deep. Move such data into the project.");
+            throw new BadInputException(Texts.text("command.map.tooLarge", flag, CommandParser.MAX_CHARS, MAX_DEPTH));
         }
     }
 }

@@ -2,10 +2,12 @@ package io.jenkins.plugins.dbt.core.command;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -42,11 +44,11 @@ public final class YamlNodes {
                     .getSingleNode();
         } catch (MarkedYAMLException e) {
             // The whole message would quote the text, which may hold secrets.
-            throw new BadInputException(subject + " is not valid YAML or JSON. Correct line "
-                    + (e.getProblemMark().getLine() + 1) + " near column "
-                    + (e.getProblemMark().getColumn() + 1) + ".");
+            Mark at = e.getProblemMark();
+            throw new BadInputException(
+                    Texts.text("command.yaml.invalidAt", subject, at.getLine() + 1, at.getColumn() + 1));
         } catch (YAMLException e) {
-            throw new BadInputException(subject + " is not valid YAML or JSON: " + e.getMessage());
+            throw new BadInputException(Texts.text("command.yaml.invalid", subject, e.getMessage()));
         }
     }
 

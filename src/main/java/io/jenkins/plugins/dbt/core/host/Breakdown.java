@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.host;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.util.Objects;
@@ -15,11 +16,11 @@ public final class Breakdown {
     public static String describe(IOException failure) {
         Throwable root = causes(failure).reduce((outer, inner) -> inner).orElseThrow();
         if (causes(failure).anyMatch(cause -> NO_ROOM.matcher(cause.toString()).find())) {
-            return "A disk is full, on the agent or on the controller. Make room, and retry the run: " + root;
+            return Texts.text("host.diskFull", root);
         }
         return causes(failure).anyMatch(FileSystemException.class::isInstance)
-                ? "A file could not be read or written while dbt ran: " + root
-                : "The agent was lost while dbt ran: " + root;
+                ? Texts.text("host.fileFailed", root)
+                : Texts.text("host.agentLost", root);
     }
 
     public static Stream<Throwable> causes(Throwable failure) {

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.host;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.command.YamlNodes;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -32,7 +33,7 @@ public final class ProfileSecrets {
      */
     public static List<String> of(String profilesYaml) {
         ProfileSecrets found = new ProfileSecrets();
-        found.visit("", YamlNodes.parse(profilesYaml, "The profiles file"));
+        found.visit("", YamlNodes.parse(profilesYaml, Texts.text("host.profilesFile")));
         return List.copyOf(found.secrets);
     }
 

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.artifact.Limits;
 import io.jenkins.plugins.dbt.core.artifact.NodeResult;
 import io.jenkins.plugins.dbt.core.command.DbtCommand;
@@ -117,10 +118,8 @@ final class DbtProcess {
             if (event instanceof Event.NodeChanged change
                     && nodes.add(change.node().id())
                     && nodes.size() > Limits.MOST_NODES) {
-                throw new BadInputException(String.format(
-                        Locale.ROOT,
-                        "dbt was stopped, because it ran more than %,d nodes. Split the selection over several commands.",
-                        Limits.MOST_NODES));
+                String most = String.format(Locale.ROOT, "%,d", Limits.MOST_NODES);
+                throw new BadInputException(Texts.text("invocation.selection.tooLarge", most));
             }
         }
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.jenkins.plugins.dbt.core.BadInputException;
 import io.jenkins.plugins.dbt.core.Json;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.artifact.Artifact;
 import io.jenkins.plugins.dbt.core.command.Argument;
 import io.jenkins.plugins.dbt.core.command.DbtCommand;
@@ -70,7 +71,7 @@ public record Deferral(String folder, String way, boolean masked) implements Ser
     /** The command with this as its state. It defers unless it says {@code --no-defer}. */
     public DbtCommand applyTo(DbtCommand command) {
         if (command.has(Flags.STATE)) {
-            throw new BadInputException("The command has --state, and also defers to a job. Use one or the other.");
+            throw new BadInputException(Texts.text("invocation.stateAndDeferral"));
         }
         DbtCommand comparing =
                 command.withDefault(Argument.of(Flags.STATE, command.has(Flags.PROJECT_DIR) ? folder : way));

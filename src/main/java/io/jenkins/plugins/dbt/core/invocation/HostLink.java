@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.host.Breakdown;
 import io.jenkins.plugins.dbt.core.host.Host;
 import io.jenkins.plugins.dbt.core.host.HostTask;
@@ -151,7 +152,7 @@ final class HostLink implements AutoCloseable {
 
     private void refuseEndlessWait() throws IOException {
         if (stop != null && System.nanoTime() - giveUpAtNanos > 0) {
-            throw new IOException("The agent did not confirm that dbt has stopped. Check it for a dbt process.");
+            throw new IOException(Texts.text("invocation.exit.unconfirmed"));
         }
     }
 

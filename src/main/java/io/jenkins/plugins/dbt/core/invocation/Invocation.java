@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.artifact.Metadata;
 import io.jenkins.plugins.dbt.core.artifact.NodeResult;
 import io.jenkins.plugins.dbt.core.command.DbtCommand;
@@ -92,7 +93,7 @@ final class Invocation implements AutoCloseable {
         if (failure.isEmpty() && !link.isStopped()) {
             link.call(new ParseAhead.Keep(ParseCache.of(workspace, parse), site.control(), variables));
         }
-        return failure.map(cause -> "dbt parse failed: " + cause);
+        return failure.map(cause -> Texts.text("invocation.parseFailed", cause));
     }
 
     /** @param command from {@link SqlProject} */
@@ -106,7 +107,7 @@ final class Invocation implements AutoCloseable {
     }
 
     private InvocationResult retry(DbtCommand command, Set<String> alreadyDone) throws IOException {
-        observer.console("Finding the nodes that are left to run.\n");
+        observer.console(Texts.text("invocation.retry.listing") + "\n");
         DbtProcess.Exit listing = process.run(site.place(Retry.listing(command)), new Observer() {});
         Optional<String> failure = Verdict.ofProcess(listing, List.of(), workspace.executable())
                 .or(() -> Verdict.ofCriteria(command, listing.progress()));

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.command.DbtCommand;
 import io.jenkins.plugins.dbt.core.command.Flags;
 import io.jenkins.plugins.dbt.core.command.Subcommand;
@@ -55,7 +56,7 @@ final class PackageInstaller {
         if (awaitTurn(false) != Packages.Turn.INSTALL) {
             return Optional.empty();
         }
-        observer.console("The packages are missing or out of date. Running dbt deps.\n");
+        observer.console(Texts.text("invocation.packages.installing") + "\n");
         DbtCommand deps = site.place(command.as(Subcommand.DEPS, Flags.CONTEXT));
         Observer console = new Observer() {
             @Override
@@ -65,11 +66,12 @@ final class PackageInstaller {
         };
         DbtProcess.Exit exit = process.run(deps, console);
         for (int attempt = 2; attempt <= ATTEMPTS && isWorthRepeating(exit); attempt++) {
-            observer.console("dbt deps failed. Attempt " + attempt + " of " + ATTEMPTS + " follows.\n");
+            observer.console(Texts.text("invocation.packages.again", attempt, ATTEMPTS) + "\n");
             exit = process.run(deps, console);
         }
         settle(exit);
-        return Verdict.ofProcess(exit, List.of(), workspace.executable()).map(cause -> "dbt deps failed: " + cause);
+        return Verdict.ofProcess(exit, List.of(), workspace.executable())
+                .map(cause -> Texts.text("invocation.packages.failed", cause));
     }
 
     /** Runs a {@code deps} command that a person wrote. Empty if a stop came first. */
@@ -88,7 +90,7 @@ final class PackageInstaller {
             if (turn != Packages.Turn.WAIT) {
                 return turn;
             } else if (round == 0) {
-                observer.console("Waiting for another dbt command that is using this project's packages.\n");
+                observer.console(Texts.text("invocation.packages.waiting") + "\n");
             }
             link.pause(new CompletableFuture<>(), WAIT);
         }

@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.invocation;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.artifact.Artifact;
 import io.jenkins.plugins.dbt.core.command.Argument;
 import io.jenkins.plugins.dbt.core.command.DbtCommand;
@@ -72,8 +73,7 @@ record Prepare(
                 ? Files.isDirectory(project)
                 : Files.isRegularFile(project.resolve("dbt_project.yml"));
         if (!found) {
-            throw new BadInputException("There is no dbt_project.yml in " + project.normalize()
-                    + ". Set the project folder to the one that holds this file.");
+            throw new BadInputException(Texts.text("invocation.noProject", project.normalize()));
         }
         return project.toRealPath();
     }

@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.invocation;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.artifact.Artifact;
 import io.jenkins.plugins.dbt.core.artifact.Metadata;
 import io.jenkins.plugins.dbt.core.artifact.NodeResult;
@@ -83,8 +84,7 @@ public final class Recorder {
         String id = metadata.invocationId();
         Instant written = metadata.generatedAt();
         if (id == null || written == null) {
-            throw new BadInputException("The " + artifacts.get(0) + " in " + harvest.target()
-                    + " does not say which invocation wrote it and when. Record the file as dbt wrote it.");
+            throw new BadInputException(Texts.text("invocation.record.anonymous", artifacts.get(0), harvest.target()));
         }
         List<NodeResult> nodes =
                 results.stream().flatMap(file -> file.nodes().stream()).toList();
@@ -135,7 +135,7 @@ public final class Recorder {
         public Harvest run() throws IOException {
             Harvester harvester = new Harvester(Path.of(targetDir), secrets, metadata -> true);
             List<Artifact> fresh = new ArrayList<>();
-            List<String> stale = new ArrayList<>();
+            List<Path> stale = new ArrayList<>();
             for (Artifact artifact : READ) {
                 Path file = Path.of(targetDir, artifact.fileName());
                 if (!Files.isRegularFile(file)) {
@@ -143,18 +143,17 @@ public final class Recorder {
                 }
                 // Some file systems keep whole seconds.
                 if (Files.getLastModifiedTime(file).toInstant().isBefore(notBefore.truncatedTo(ChronoUnit.SECONDS))) {
-                    stale.add(file + " was last written before this build began");
+                    stale.add(file);
                 } else {
                     fresh.add(artifact);
                 }
             }
             if (!stale.isEmpty() && fresh.stream().allMatch(Artifact.MANIFEST::equals)) {
-                throw new BadInputException(stale.get(0) + ". Check that dbt ran, and got as far as writing results.");
+                throw new BadInputException(Texts.text("invocation.record.onlyStale", stale.get(0)));
             } else if (fresh.isEmpty()) {
-                throw new BadInputException("There is no run_results.json, sources.json or manifest.json in "
-                        + targetDir + ". Check that this is dbt's target folder, and that dbt ran.");
+                throw new BadInputException(Texts.text("invocation.record.nothing", targetDir));
             }
-            stale.forEach(reason -> harvester.note(reason + ", and is not recorded."));
+            stale.forEach(file -> harvester.note(Texts.text("invocation.record.stale", file)));
             for (Artifact artifact : fresh) {
                 harvester.read(artifact);
             }

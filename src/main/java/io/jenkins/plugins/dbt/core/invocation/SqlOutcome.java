@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.artifact.NodeResult;
 import io.jenkins.plugins.dbt.core.artifact.Outcome;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult.Status;
@@ -50,7 +51,7 @@ final class SqlOutcome {
                 .or(() -> failure.map(Event.Failed::message))
                 .or(() -> Optional.of(SqlTask.NEEDS_VERSION_1).filter(progress.consoleTail()::contains))
                 .or(() -> Verdict.ofProcess(exit, nodes, executable))
-                .or(() -> Optional.of("dbt ended without running the SQL.\n" + progress.consoleTail())
+                .or(() -> Optional.of(Texts.text("invocation.sql.notRun") + "\n" + progress.consoleTail())
                         .filter(any -> !progress.haveStatementsEnded()));
         return new InvocationResult(
                 error.isPresent() ? Status.FAILED : Status.SUCCESS,
@@ -74,7 +75,7 @@ final class SqlOutcome {
             if (node == null) {
                 nodes.add(skipped(id, null));
             } else if (node.outcome() == Outcome.OK && (commit == null || commit.outcome() == Outcome.ERROR)) {
-                nodes.add(skipped(id, "It ran, but its transaction was not committed."));
+                nodes.add(skipped(id, Texts.text("invocation.sql.notCommitted")));
             } else {
                 nodes.add(node);
             }

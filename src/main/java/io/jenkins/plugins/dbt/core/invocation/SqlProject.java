@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
 import io.jenkins.plugins.dbt.core.Json;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.command.Argument;
 import io.jenkins.plugins.dbt.core.command.DbtCommand;
 import io.jenkins.plugins.dbt.core.command.Flags;
@@ -93,16 +94,14 @@ record SqlProject(
         Path file = profilesFolder().resolve("profiles.yml");
         String text = Folders.text(file);
         if (text == null) {
-            throw new BadInputException(
-                    "There is no " + file + ". Give the connection a secret profiles.yml, or a profiles folder.");
+            throw new BadInputException(Texts.text("invocation.sql.noProfiles", file));
         }
-        List<String> names = YamlNodes.entries(YamlNodes.parse(text, "The profiles file")).keySet().stream()
+        List<String> names = YamlNodes.entries(YamlNodes.parse(text, Texts.text("host.profilesFile"))).keySet().stream()
                 .filter(name -> !name.equals("config"))
                 .toList();
         if (names.size() != 1) {
             throw new BadInputException(
-                    "The profiles file has %d profiles, and no dbt project says which is meant.".formatted(names.size())
-                            + " Set the job's Profile to one of: " + String.join(", ", names));
+                    Texts.text("invocation.sql.whichProfile", names.size(), String.join(", ", names)));
         }
         return names.get(0);
     }

@@ -3,6 +3,7 @@ package io.jenkins.plugins.dbt.core.invocation;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.BadInputException;
 import io.jenkins.plugins.dbt.core.Json;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.artifact.NodeIds;
 import io.jenkins.plugins.dbt.core.sql.Dialect;
 import io.jenkins.plugins.dbt.core.sql.HistoryTable;
@@ -28,8 +29,12 @@ import java.util.stream.Collectors;
 public record SqlTask(String macro, String arguments) implements Serializable {
 
     /** The macros use Python's objects, which the Jinja of dbt 2.0 does not have. */
-    static final String NEEDS_VERSION_1 = "SQL scripts, history tables and polls for new data need dbt Core 1.x."
-            + " Choose such an installation of dbt for this job.";
+    static final String NEEDS_VERSION_1 = Texts.text("invocation.sql.needsVersion1");
+
+    private static final String MODEL = """
+            {%% if not dbt_version.startswith('1.') %%}{%% do jenkins_refuse(%s) %%}\
+            {%% elif execute %%}{%% do %s(**fromjson('%s')) %%}{%% do jenkins_report({'end': true}) %%}{%% endif %%}
+            """;
 
     /** What a dialect makes of a script: its steps, or why it cannot run. */
     private record Reading(List<Step> steps, String problem) {}
@@ -102,8 +107,6 @@ public record SqlTask(String macro, String arguments) implements Serializable {
                         ? Character.toString(c)
                         : (c < 256 ? "\\x%02x" : "\\U%08x").formatted(c))
                 .collect(Collectors.joining());
-        return "{% if not dbt_version.startswith('1.') %}{% do jenkins_refuse('" + NEEDS_VERSION_1 + "') %}"
-                + "{% elif execute %}{% do " + macro + "(**fromjson('" + literal
-                + "')) %}{% do jenkins_report({'end': true}) %}{% endif %}\n";
+        return MODEL.formatted(Json.MAPPER.valueToTree(NEEDS_VERSION_1).toString(), macro, literal);
     }
 }

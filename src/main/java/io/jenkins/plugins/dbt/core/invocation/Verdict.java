@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.artifact.NodeIds;
 import io.jenkins.plugins.dbt.core.artifact.NodeResult;
 import io.jenkins.plugins.dbt.core.artifact.Outcome;
@@ -43,37 +44,35 @@ final class Verdict {
         Progress progress = exit.progress();
         String output = progress.consoleTail().isEmpty() ? "" : "\n" + progress.consoleTail();
         if (exit.abandoned()) {
-            return Optional.of("dbt was stopped because the agent had lost contact with Jenkins.");
+            return Optional.of(Texts.text("invocation.exit.abandoned"));
         } else if (exit.code() == KILLED) {
-            return Optional.of((exit.outOfMemory() ? "dbt ran out of memory" : "dbt was killed, possibly out of memory")
-                    + " (exit code 137). Give the agent more memory, or use fewer threads.");
+            return Optional.of(
+                    exit.outOfMemory()
+                            ? Texts.text("invocation.exit.outOfMemory")
+                            : Texts.text("invocation.exit.killed"));
         } else if (exit.code() > SIGNALLED) {
-            return Optional.of("dbt was ended by signal " + (exit.code() - SIGNALLED) + ", which Jenkins did not send."
-                    + " Its queries may still be running.");
+            return Optional.of(Texts.text("invocation.exit.signal", exit.code() - SIGNALLED));
         } else if ((exit.code() == NOT_FOUND || exit.code() == CANNOT_EXECUTE)
                 && progress.began().isEmpty()) {
-            return Optional.of("dbt was not found, or could not be started, as " + executable
-                    + ". Put dbt on the agent's PATH, or choose a dbt installation." + output);
+            return Optional.of(Texts.text("invocation.exit.notFound", executable) + output);
         } else if (progress.began().isEmpty() && NO_EVENT_TIMES.matcher(output).find()) {
-            return Optional.of("This dbt takes no event times, which came with dbt 1.9. Turn event times off, or use a"
-                    + " newer dbt.");
+            return Optional.of(Texts.text("invocation.exit.noEventTimes"));
         }
         boolean unfinished = nodes.stream().anyMatch(node -> node.status().equals(NodeResult.INTERRUPTED));
         return progress.failure()
                 .or(() -> ofNodes(nodes))
-                .or(() -> when(exit.code() != 0, "dbt ended with exit code " + exit.code() + "." + output))
-                .or(() -> when(unfinished, "dbt ended before its nodes had finished." + output))
+                .or(() -> when(exit.code() != 0, Texts.text("invocation.exit.code", exit.code()) + output))
+                .or(() -> when(unfinished, Texts.text("invocation.exit.unfinished") + output))
                 .or(() -> NO_SUCH_COMMAND
                         .matcher(output)
                         .results()
                         .findFirst()
-                        .map(warning -> "This dbt lacks the command, and did nothing. Use another version. It says: "
-                                + warning.group(1)));
+                        .map(warning -> Texts.text("invocation.exit.noSuchCommand", warning.group(1))));
     }
 
     /** On a full disk dbt often cannot even write why it failed. */
     static String onFullDisk(String error) {
-        return "The agent's disk is full. Make room, and retry the run.\n" + error;
+        return Texts.text("invocation.exit.diskFull") + "\n" + error;
     }
 
     /** Names the first few nodes that failed. */
@@ -83,7 +82,7 @@ final class Verdict {
         List<String> lines = new ArrayList<>();
         failed.stream().limit(NAMED_NODES).map(Verdict::describe).forEach(lines::add);
         if (failed.size() > NAMED_NODES) {
-            lines.add((failed.size() - NAMED_NODES) + " more failed.");
+            lines.add(Texts.text("invocation.moreFailed", failed.size() - NAMED_NODES));
         }
         return when(!failed.isEmpty(), String.join("\n", lines));
     }
@@ -96,7 +95,7 @@ final class Verdict {
                 .filter(criterion -> !excluded.contains(criterion) && !compares(criterion))
                 .filter(criterion -> !NAMED_SELECTOR.matcher(criterion).find())
                 .toList();
-        return when(!mistyped.isEmpty(), matchesNothing(String.join(" ", mistyped), "node"));
+        return when(!mistyped.isEmpty(), Texts.text("invocation.selection.noNode", String.join(" ", mistyped)));
     }
 
     /**
@@ -106,13 +105,13 @@ final class Verdict {
     static Optional<String> ofEmptySelection(DbtCommand command, Map<String, List<String>> selectors) {
         Subcommand subcommand = command.subcommand();
         boolean needsNodes = subcommand.isOneOf(Subcommand.BUILD, Subcommand.RUN);
-        String wanted = "node for dbt " + command.name();
         Optional<String> selector = command.value(Flags.SELECTOR);
         if (selector.isPresent()) {
             // dbt gives no warning for a mistyped criterion inside a named selector.
             boolean compares = compares(selector.get(), selectors);
             return when(
-                    !compares && (needsNodes || subcommand == Subcommand.TEST), matchesNothing(selector.get(), wanted));
+                    !compares && (needsNodes || subcommand == Subcommand.TEST),
+                    Texts.text("invocation.selection.empty", selector.get(), command.name()));
         }
         String select = String.join(" ", command.values(Flags.SELECT));
         String exclude = String.join(" ", command.values(Flags.EXCLUDE));
@@ -121,7 +120,9 @@ final class Verdict {
                 || NAMED_SELECTOR.matcher(criteria).results().anyMatch(named -> compares(named.group(1), selectors));
         return when(
                 needsNodes && !select.isEmpty() && !compares,
-                matchesNothing(exclude.isEmpty() ? select : select + " without " + exclude, wanted));
+                exclude.isEmpty()
+                        ? Texts.text("invocation.selection.empty", select, command.name())
+                        : Texts.text("invocation.selection.emptyWithout", select, command.name(), exclude));
     }
 
     /** Judges a retry for which no node was left. */
@@ -129,14 +130,20 @@ final class Verdict {
         return hooks.stream()
                 .filter(hook -> !alreadyDone.contains(hook))
                 .findFirst()
-                .map(hook -> "Every node is done, but the hook " + NodeIds.name(hook) + " has not succeeded, and dbt"
-                        + " runs hooks only together with nodes. Run the whole command again.");
+                .map(hook -> Texts.text("invocation.retry.onlyHookLeft", NodeIds.name(hook)));
     }
 
     private static String describe(NodeResult node) {
-        String type = NodeIds.isHook(node.id()) ? "hook" : node.type().replace('_', ' ');
         String message = node.message();
-        return "The " + type + " " + node.name() + " failed" + (message == null ? "." : ": " + message);
+        if (NodeIds.isHook(node.id())) {
+            return message == null
+                    ? Texts.text("invocation.hook.failed", node.name())
+                    : Texts.text("invocation.hook.failedWith", node.name(), message);
+        }
+        String type = node.type().replace('_', ' ');
+        return message == null
+                ? Texts.text("invocation.node.failed", type, node.name())
+                : Texts.text("invocation.node.failedWith", type, node.name(), message);
     }
 
     private static boolean compares(String criteria) {
@@ -145,10 +152,6 @@ final class Verdict {
 
     private static boolean compares(String selector, Map<String, List<String>> selectors) {
         return selectors.getOrDefault(selector, List.of()).stream().anyMatch(COMPARING::contains);
-    }
-
-    private static String matchesNothing(String selection, String wanted) {
-        return "The selector " + selection + " matches no " + wanted + ". Check it with dbt ls.";
     }
 
     private static Optional<String> when(boolean failed, String cause) {

@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,7 +24,7 @@ record Lines(List<String> lines, long end, boolean more) {
     private static final int BLOCK_BYTES = 64 << 10;
 
     /** A line is left out whole, because a cut could fall inside a secret. */
-    static final String TOO_LONG = "[A line of more than 4 MiB is left out.]";
+    static final String TOO_LONG = Texts.text("process.lineTooLong", MAX_BYTES >> 20);
 
     /**
      * Reads about 4 MiB or 200,000 lines at most.
