@@ -16,7 +16,7 @@ public final class ShellWords {
     private int position;
     private int commandStart;
 
-    public ShellWords(String text) {
+    ShellWords(String text) {
         this.text = (text.startsWith("\uFEFF") ? text.substring(1) : text).replace("\r\n", "\n");
     }
 
@@ -44,7 +44,7 @@ public final class ShellWords {
     }
 
     /** The words up to the next line end that is neither quoted nor escaped. A blank line or a comment has none. */
-    public List<String> next() {
+    List<String> next() {
         commandStart = position;
         List<String> words = new ArrayList<>();
         while (hasNext() && !skipLineEnd("")) {

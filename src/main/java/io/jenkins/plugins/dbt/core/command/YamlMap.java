@@ -53,7 +53,7 @@ public final class YamlMap {
     }
 
     /** The entries of all the maps, of which a later one wins. References to variables stay as they are. */
-    public static String merge(String flag, List<String> maps) {
+    static String merge(String flag, List<String> maps) {
         return new YamlMap(flag, null).write(maps);
     }
 

@@ -39,6 +39,14 @@ public record Harvest(
         List<String> notes)
         implements Serializable {
 
+    public Harvest {
+        results = List.copyOf(results);
+        hooks = List.copyOf(hooks);
+        selectors = Map.copyOf(selectors);
+        kept = List.copyOf(kept);
+        notes = List.copyOf(notes);
+    }
+
     private record ReadGraph(String target, List<String> secrets) implements HostTask<Graph> {
         @Override
         public Graph run() throws IOException {

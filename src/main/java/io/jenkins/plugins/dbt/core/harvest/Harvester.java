@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -79,7 +78,7 @@ public final class Harvester {
                 manifest.map(Manifest::metadata).orElse(null),
                 manifest.map(Graph::of).map(Graph::hash).orElse(null),
                 resources().map(Manifest.Resource::id).filter(NodeIds::isHook).toList(),
-                new HashMap<>(manifest.map(Manifest::selectors).orElse(Map.of())),
+                manifest.map(Manifest::selectors).orElse(Map.of()),
                 kept,
                 notes);
         for (Artifact artifact : kept) {

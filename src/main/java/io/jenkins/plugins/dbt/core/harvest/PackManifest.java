@@ -43,6 +43,10 @@ public record PackManifest(
 
     private record Base(StoredManifest stored, long gzippedBytes, PieceIndex pieces) {}
 
+    public PackManifest {
+        secrets = List.copyOf(secrets);
+    }
+
     public PackManifest asWhole() {
         return new PackManifest(manifest, copy, memory, place, secrets, true);
     }

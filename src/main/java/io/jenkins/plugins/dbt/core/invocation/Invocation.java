@@ -149,8 +149,7 @@ final class Invocation implements AutoCloseable {
                 error.orElse(null),
                 nodes,
                 command.subcommand().builds(),
-                progress.began()
-                        .map(Event.Began::dbtVersion)
+                progress.dbtVersion()
                         .or(() -> harvest.metadata().map(Metadata::dbtVersion))
                         .orElse(null),
                 progress.peakBytes(),

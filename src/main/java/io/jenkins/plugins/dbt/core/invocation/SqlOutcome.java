@@ -59,7 +59,7 @@ final class SqlOutcome {
                 error.orElse(null),
                 nodes,
                 true,
-                progress.began().map(Event.Began::dbtVersion).orElse(null),
+                progress.dbtVersion().orElse(null),
                 progress.peakBytes(),
                 progress.memory(),
                 null,

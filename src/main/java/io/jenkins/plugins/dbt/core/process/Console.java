@@ -61,7 +61,7 @@ public final class Console {
     }
 
     /** What dbt would have printed for an event, with its line end, or nothing. */
-    public static String text(JsonNode event) {
+    static String text(JsonNode event) {
         JsonNode info = event.path("info");
         String message = info.path("msg").asText() + "\n";
         if (!LEVELS.contains(info.path("level").asText())) {

@@ -4,6 +4,8 @@ import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.artifact.NodeResult;
 import java.io.Serializable;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Something that dbt's log said, masked and cut down to what the plugin uses. */
@@ -34,7 +36,11 @@ public sealed interface Event extends Serializable {
      *
      * @param commits by the id of each, in order, the id of the one that commits it
      */
-    record StatementsPlanned(Map<String, String> commits) implements Event {}
+    record StatementsPlanned(Map<String, String> commits) implements Event {
+        public StatementsPlanned {
+            commits = Collections.unmodifiableMap(new LinkedHashMap<>(commits));
+        }
+    }
 
     /** A SQL task has done all that it was to do. */
     record StatementsEnded() implements Event {}

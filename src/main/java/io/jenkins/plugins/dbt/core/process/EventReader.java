@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Picks the events that matter from the lines of dbt's JSON log. Used on the host. */
-public final class EventReader {
+final class EventReader {
     /** Elsewhere the unit of dbt's memory report differs. */
     private static final boolean LINUX = "Linux".equals(System.getProperty("os.name"));
 
@@ -27,7 +27,7 @@ public final class EventReader {
     private final Map<String, Function<JsonNode, Optional<Event>>> readers = new HashMap<>();
     private final Redactor redactor;
 
-    public EventReader(Redactor redactor) {
+    EventReader(Redactor redactor) {
         this.redactor = redactor;
         on(this::began, "MainReportVersion");
         on(event -> Optional.of(new Event.Selected(data(event, "node_count").asInt())), "ConcurrencyLine");
@@ -49,7 +49,7 @@ public final class EventReader {
         return LogLine.mayHave(line, "name", readers.keySet());
     }
 
-    public Optional<Event> read(JsonNode event) {
+    Optional<Event> read(JsonNode event) {
         return Optional.ofNullable(readers.get(event.at("/info/name").asText())).flatMap(reader -> reader.apply(event));
     }
 

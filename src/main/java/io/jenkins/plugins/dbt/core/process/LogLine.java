@@ -6,7 +6,7 @@ import io.jenkins.plugins.dbt.core.Json;
 import java.util.Set;
 
 /** A line of dbt's JSON log. */
-public final class LogLine {
+final class LogLine {
     private LogLine() {}
 
     /** Whether a field of that name, at any depth, has one of the values. Far cheaper than parsing, as the log is long. */
@@ -23,7 +23,7 @@ public final class LogLine {
     }
 
     /** What is no JSON has no fields. */
-    public static JsonNode parse(String line) {
+    static JsonNode parse(String line) {
         try {
             return Json.MAPPER.readTree(line);
         } catch (JsonProcessingException e) {

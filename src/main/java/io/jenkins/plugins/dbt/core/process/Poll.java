@@ -49,7 +49,15 @@ public record Poll(
             boolean outOfMemory,
             boolean abandoned,
             boolean more)
-            implements Serializable {}
+            implements Serializable {
+        public News {
+            events = List.copyOf(events);
+        }
+    }
+
+    public Poll {
+        secrets = List.copyOf(secrets);
+    }
 
     @Override
     public News run() throws IOException {

@@ -13,17 +13,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** All that one dbt process has reported so far. Confined to the invoking thread. */
 public final class Progress {
     private static final int TAIL_CHARS = 1_500;
     private static final int MAX_SAMPLES = 20_000;
 
+    /** The first line of dbt 2.0, whose log names no version unless its console is JSON. */
+    private static final Pattern BANNER = Pattern.compile("(?m)^ *dbt-(?:core|fusion) (\\d\\S*)$");
+
     private final Map<String, NodeResult> nodes = new LinkedHashMap<>();
     private final Map<String, Integer> unfinishedStarts = new HashMap<>();
     private final Set<String> unmatched = new LinkedHashSet<>();
     private List<MemoryProfile.Point> samples = new ArrayList<>();
     private Optional<Event.Began> began = Optional.empty();
+    private Optional<String> versionInBanner = Optional.empty();
     private Optional<Integer> selected = Optional.empty();
     private Optional<Event.Failed> failure = Optional.empty();
     private Map<String, String> commits = Map.of();
@@ -68,6 +73,9 @@ public final class Progress {
             } else if (event instanceof Event.PeakMemory peak) {
                 peakBytes = Math.max(peakBytes, peak.bytes());
             }
+        }
+        if (dbtVersion().isEmpty()) {
+            versionInBanner = BANNER.matcher(console).results().findFirst().map(banner -> banner.group(1));
         }
         refused |= began.isEmpty() && console.contains(Console.REFUSAL);
         return List.copyOf(changed.values());
@@ -141,6 +149,10 @@ public final class Progress {
 
     public Optional<Event.Began> began() {
         return began;
+    }
+
+    public Optional<String> dbtVersion() {
+        return began.map(Event.Began::dbtVersion).or(() -> versionInBanner);
     }
 
     /** Whether this is dbt 2.0, which has done nothing but refuse {@link Console#OFF}. */

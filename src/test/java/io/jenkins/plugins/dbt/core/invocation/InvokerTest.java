@@ -290,6 +290,7 @@ class InvokerTest {
         assertThat(statuses(retried)).containsExactly("a success");
         assertThat(retried.artifacts()).contains("run_results.json");
         assertThat(bench.project.resolve("nested/out/run_results.json")).exists();
+        assertThat(bench.invoke("dbt deps").dbtVersion()).matches("\\d+\\.\\d+\\.\\d\\S*");
         assertThat(bench.invoke("dbt debug --connection").error()).isNull();
         DebugReport report = new DebugReport();
         report.add(bench.seen.console());

@@ -1,9 +1,8 @@
-package io.jenkins.plugins.dbt.core.invocation;
+package io.jenkins.plugins.dbt.core.process;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,17 +13,8 @@ import io.jenkins.plugins.dbt.core.artifact.NodeResult;
 import io.jenkins.plugins.dbt.core.artifact.Redactor;
 import io.jenkins.plugins.dbt.core.artifact.Results;
 import io.jenkins.plugins.dbt.core.artifact.Totals;
-import io.jenkins.plugins.dbt.core.command.DbtCommand;
-import io.jenkins.plugins.dbt.core.command.ShellWords;
-import io.jenkins.plugins.dbt.core.command.YamlMap;
 import io.jenkins.plugins.dbt.core.host.Masker;
 import io.jenkins.plugins.dbt.core.lineage.Graph;
-import io.jenkins.plugins.dbt.core.process.Console;
-import io.jenkins.plugins.dbt.core.process.Event;
-import io.jenkins.plugins.dbt.core.process.EventReader;
-import io.jenkins.plugins.dbt.core.process.LogLine;
-import io.jenkins.plugins.dbt.core.process.Poll;
-import io.jenkins.plugins.dbt.core.process.Progress;
 import io.jenkins.plugins.dbt.core.schedule.Timetable;
 import io.jenkins.plugins.dbt.testing.ArtifactSets;
 import io.jenkins.plugins.dbt.testing.Fuzzer;
@@ -43,10 +33,6 @@ import org.junit.jupiter.api.io.TempDir;
 class FuzzTest {
     private static final List<String> BYTES = List.of(
             "\0", "\0\0\0", "\u00ff", "\u00ef\u00bb\u00bf", "\"", "\\", "{", "}", "[", "]", ",", ":", "NaN", "-", "e9");
-    private static final List<String> SYNTAX = List.of(
-            " ", "\t", "\n", "\r\n", "\r", "\0", "\uFEFF", "\u00a0", "\u2028", "\ud83d", "é", "'", "\"", "\\", "#", "$",
-            "${A}", "{", "}", "[", "]", ":", ": ", ",", "-", "--", "=", "&a ", "*a", "!", "!!str ", "? ", "|", ">", "%",
-            "~", "<<: ");
 
     private final Fuzzer fuzzer = new Fuzzer();
     private final Masker masker = new Masker(List.of("orders"));
@@ -168,42 +154,6 @@ class FuzzTest {
             assertThat(slot).isAfter(now);
             assertThat(timetable.previous(timetable.next(slot))).isEqualTo(slot);
             assertThat(timetable.inWords()).isNotBlank();
-        });
-
-        assertThat(read).isGreaterThan(100);
-    }
-
-    @Test
-    void commands() throws IOException {
-        List<String> good = List.of(
-                "dbt build -s tag:hourly +orders --exclude 'a b' --full-refresh",
-                "dbt --no-partial-parse run --target=prod \\\n --vars '{a: 1}' # nightly\ndbt source freshness",
-                "dbt run-operation grant --args \"{role: \\\"x\\\"}\" -tprod");
-
-        int read = fuzzer.feed(3000, () -> fuzzer.spoil(fuzzer.oneOf(good), SYNTAX), text -> {
-            for (DbtCommand command : DbtCommand.parseLines(text)) {
-                assertThatNoException()
-                        .isThrownBy(() -> assertThat(new ShellWords(ShellWords.join(command.argv())).next())
-                                .isEqualTo(command.argv()));
-            }
-        });
-
-        assertThat(read).isGreaterThan(100);
-    }
-
-    @Test
-    void vars() throws IOException {
-        List<String> good = List.of(
-                "{region: eu, days: [1, 2.5, null], on: '${DBT_SLOT_END}', deep: {a: true}}",
-                "region: &a eu\nagain: *a\ntext: |\n  two\n  lines\nlist:\n  - 007\n",
-                "{\"a\": \"x\\ty\", \"b\": [1e3, {\"c\": null}]}");
-
-        int read = fuzzer.feed(3000, () -> fuzzer.spoil(fuzzer.oneOf(good), SYNTAX), text -> {
-            String line = YamlMap.merge("--vars", List.of(text));
-            assertThat(line.lines()).hasSize(1);
-            assertThatNoException()
-                    .isThrownBy(() ->
-                            assertThat(YamlMap.merge("--vars", List.of(line))).isEqualTo(line));
         });
 
         assertThat(read).isGreaterThan(100);

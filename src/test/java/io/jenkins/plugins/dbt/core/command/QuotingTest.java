@@ -1,4 +1,4 @@
-package io.jenkins.plugins.dbt.core.invocation;
+package io.jenkins.plugins.dbt.core.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,9 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.jenkins.plugins.dbt.core.BadInputException;
 import io.jenkins.plugins.dbt.core.Json;
-import io.jenkins.plugins.dbt.core.command.DbtCommand;
-import io.jenkins.plugins.dbt.core.command.ShellWords;
-import io.jenkins.plugins.dbt.core.command.YamlMap;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
