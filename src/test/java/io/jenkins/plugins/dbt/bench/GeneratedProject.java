@@ -19,6 +19,8 @@ record GeneratedProject(int models, boolean readsSlot) {
     static final String FIRST_MODEL = "m0";
 
     private static final int ROOTS = 5;
+    private static final String MACRO_FILE = "macros/with_tax.sql";
+    private static final String MACRO = "{% macro with_tax(net) %}{{ net }} * 1.2";
     private static final String PROFILES = """
             shop:
               target: dev
@@ -43,7 +45,7 @@ record GeneratedProject(int models, boolean readsSlot) {
         Map<String, String> files = new HashMap<>();
         files.put(".gitignore", "logs\ntarget\n");
         files.put("profiles.yml", PROFILES.formatted(database(folder)));
-        files.put("macros/with_tax.sql", "{% macro with_tax(net) %}{{ net }} * 1.2{% endmacro %}");
+        files.put(MACRO_FILE, MACRO + "{% endmacro %}");
         for (int model = 0; model < models; model++) {
             files.put("models/m" + model + ".sql", sql(model));
             files.put("models/m" + model + ".yml", PROPERTIES.formatted("m" + model));
@@ -54,6 +56,11 @@ record GeneratedProject(int models, boolean readsSlot) {
     /** The first model's file, with a comment that shows in its compiled SQL. */
     Map<String, String> changeOfFirstModel(String comment) {
         return Map.of("models/" + FIRST_MODEL + ".sql", sql(0) + " /* " + comment + " */");
+    }
+
+    /** The same with the macro that every model calls. */
+    Map<String, String> changeOfMacro(String comment) {
+        return Map.of(MACRO_FILE, MACRO + " /* " + comment + " */{% endmacro %}");
     }
 
     private String sql(int model) {

@@ -132,7 +132,7 @@ class PeersBench {
                     timing.finished()));
             ends.computeIfAbsent(work.kind(), kind -> new Standings(Standings::median))
                     .add(name, timing.finished());
-            if (work.kind() != PeersCase.COMMIT) {
+            if (!work.kind().followsCommit()) {
                 starts.add(name, timing.started());
             }
         }

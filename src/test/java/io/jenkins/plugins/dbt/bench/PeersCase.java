@@ -9,7 +9,8 @@ enum PeersCase {
     MEDIUM("One of %,d models, with a slot var", 500, true),
     BUILD("A full build of %,d models and their tests", 500, true),
     LARGE("One of %,d models, with a slot var", 2_000, true),
-    COMMIT("One of %,d models, with a slot var, just after a new commit", 2_000, true),
+    COMMIT("One of %,d models, with a slot var, just after a commit to its SQL", 2_000, true),
+    MACRO("One of %,d models, with a slot var, just after a commit to a macro", 2_000, true),
     PLAIN("One of %,d models, without the var", 2_000, false);
 
     private final String title;
@@ -26,6 +27,10 @@ enum PeersCase {
 
     String title() {
         return String.format(Locale.ROOT, title, project.models());
+    }
+
+    boolean followsCommit() {
+        return this == COMMIT || this == MACRO;
     }
 
     String command() {

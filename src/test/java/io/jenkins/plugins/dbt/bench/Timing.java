@@ -31,7 +31,7 @@ record Timing(double started, double finished) {
         if (work.readsSlot()) {
             assertThat(sql).contains("'" + fired.lastSlot() + "'");
         }
-        if (work.kind() == PeersCase.COMMIT) {
+        if (work.kind().followsCommit()) {
             assertThat(sql).contains(work.repository().git("rev-parse", "HEAD^"));
         }
         Instant end = nodes.stream()

@@ -49,6 +49,8 @@ record Workload(PeersCase kind, GitRepo repository) {
     void beforeSlot() throws IOException {
         if (kind == PeersCase.COMMIT) {
             repository.commit("Change a model", kind.project().changeOfFirstModel("after " + repository.head()));
+        } else if (kind == PeersCase.MACRO) {
+            repository.commit("Change a macro", kind.project().changeOfMacro("after " + repository.head()));
         }
     }
 }

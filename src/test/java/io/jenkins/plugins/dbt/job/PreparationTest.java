@@ -32,9 +32,9 @@ import org.jvnet.hudson.test.junit.jupiter.WithJenkins;
 @Tag("slow")
 @WithJenkins
 class PreparationTest {
-    /** dbt parses for ever for the slots at three and four o'clock. */
+    /** dbt parses for ever for the slots at four and five o'clock. */
     private static final String MODEL = """
-            {% if var('scheduled_for')[11:16] in ['03:00', '04:00'] %}
+            {% if var('scheduled_for')[11:16] in ['04:00', '05:00'] %}
             {% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}
             {% endif %}
             select 'VERSION {{ var("scheduled_for") }}' as made""";
@@ -70,11 +70,17 @@ class PreparationTest {
 
         prepare("01:59", workspace);
         repository.commit("Change the model", model("new"));
-        assertThat(logOfSlot(api, "02:00")).contains("the commit has changed");
+        assertThat(logOfSlot(api, "02:00")).contains("parses just those again").doesNotContain("Unable to do partial");
         assertThat(RealDbt.query(workspace.resolve("shop.duckdb"), "select made from m"))
                 .containsExactly("new 2027-01-02T02:00:00Z");
 
-        beginEndlessParse("02:59", workspace);
+        prepare("02:59", workspace);
+        repository.commit("Add a model", Map.of("models/added.sql", "select made from {{ ref('m') }}"));
+        assertThat(logOfSlot(api, "03:00")).contains("the commit has changed more than the SQL");
+        assertThat(RealDbt.query(workspace.resolve("shop.duckdb"), "select made from added"))
+                .containsExactly("new 2027-01-02T03:00:00Z");
+
+        beginEndlessParse("03:59", workspace);
         FreeStyleProject sleeper = jenkins.createFreeStyleProject();
         sleeper.getBuildersList().add(new SleepBuilder(3_600_000));
         FreeStyleBuild sleeping = sleeper.scheduleBuild2(0).waitForStart();
@@ -83,12 +89,12 @@ class PreparationTest {
         jenkins.waitForCompletion(sleeping);
 
         api.post("runs/skip", Map.of("ids", List.of(scheduled(api))));
-        beginEndlessParse("03:59", workspace);
+        beginEndlessParse("04:59", workspace);
         assertThat(api.finished(api.runNow("hourly")).get("status").asText()).isEqualTo("success");
         assertThat(job.getBuilds())
                 .as("one for each run, and all in one workspace")
                 .extracting(build -> String.valueOf(build.getWorkspace()))
-                .hasSize(4)
+                .hasSize(5)
                 .containsOnly(workspace.toString());
     }
 

@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.command.Argument;
 import io.jenkins.plugins.dbt.core.command.DbtCommand;
 import io.jenkins.plugins.dbt.core.command.Flags;
@@ -52,7 +53,7 @@ public final class ParseAhead {
                 throw new BadInputException(inputs.doubt() + ".");
             }
             if (!inputs.readsSlot() && inputs.slotDoubt() == null && !search.mayReadBesideSources()) {
-                throw new BadInputException("its parse cache serves every slot.");
+                throw new BadInputException(Texts.text("source.why.needless"));
             }
             return new TreeSet<>(inputs.variables());
         }
@@ -63,7 +64,7 @@ public final class ParseAhead {
         public Boolean run() throws IOException {
             Path file = control.file(TARGET).resolve(ParseCache.FILE);
             if (!Files.exists(file)) {
-                throw new BadInputException("this dbt keeps no parse cache.");
+                throw new BadInputException(Texts.text("source.why.noCache"));
             }
             cache.keep(file, variables);
             return true;

@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.core.source;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import io.jenkins.plugins.dbt.core.Json;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.artifact.Fingerprint;
 import io.jenkins.plugins.dbt.core.command.DbtCommand;
 import io.jenkins.plugins.dbt.core.command.Flags;
@@ -18,35 +19,48 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
  * dbt's parse cache for a coming slot. It waits outside the target folder, and only an invocation with the same slot,
- * commit, vars, target and variables moves it there. Every method touches the disk, so only a {@link HostTask} calls it.
+ * vars, target, variables and {@link ProjectOutline} moves it there. Every method touches the disk, so only a
+ * {@link HostTask} calls it.
  *
  * @param parse the command that made the cache, or would have
  * @param env without the secrets, as a bound file has another path each time
  * @param profileFolders all in which dbt may look
  */
-public record ParseCache(String scratchDir, DbtCommand parse, Map<String, String> env, List<String> profileFolders)
+public record ParseCache(
+        String projectDir, String scratchDir, DbtCommand parse, Map<String, String> env, List<String> profileFolders)
         implements Serializable {
     public static final String FILE = "partial_parse.msgpack";
-    public static final String TAKEN =
-            "The project was parsed ahead of the slot, with the same commit, vars and variables.\n";
 
     private static final String HOME = "~/.dbt";
     private static final String SLOT = "DBT_SCHEDULED_FOR";
 
+    public enum Fit {
+        TAKEN,
+        /** No cache can serve, as even the newest is of other files. */
+        OTHER_FILES,
+        NOT_TAKEN
+    }
+
+    /** @param log a line that says whether dbt got the cache, or nothing if there was none for this slot */
+    public record Offer(Fit fit, String log) {}
+
     /**
      * What the cache was made from, as digests.
      *
-     * @param variables by name: those that the project reads, dbt's own, and {@code GIT_COMMIT}
+     * @param variables by name: those that the project reads, and dbt's own
      */
-    private record Stamp(String command, Map<String, String> variables) {}
+    private record Stamp(String command, Map<String, String> variables, String commit, String outline) {}
+
+    public ParseCache {
+        env = Map.copyOf(env);
+        profileFolders = List.copyOf(profileFolders);
+    }
 
     public static ParseCache of(Workspace workspace, DbtCommand parse) {
         Map<String, String> env = new HashMap<>(workspace.env());
@@ -59,7 +73,8 @@ public record ParseCache(String scratchDir, DbtCommand parse, Map<String, String
                 .filter(Objects::nonNull)
                 .forEach(
                         folder -> folders.add(folder.startsWith("/") ? folder : workspace.projectDir() + "/" + folder));
-        return new ParseCache(workspace.scratchDir(), parse, env, folders);
+        return new ParseCache(
+                SlotVarSearch.of(workspace, parse).projectDir(), workspace.scratchDir(), parse, env, folders);
     }
 
     /** A digest of the profiles and of the variables that they read. dbt's own check misses the name of the target. */
@@ -79,42 +94,48 @@ public record ParseCache(String scratchDir, DbtCommand parse, Map<String, String
     public void keep(Path cache, Set<String> variablesRead) throws IOException {
         Folders.delete(folder());
         Files.move(cache, Files.createDirectories(folder()).resolve(FILE));
-        Set<String> names = new TreeSet<>(variablesRead);
-        names.add("GIT_COMMIT");
-        Path written = Files.write(folder().resolve("stamp.new"), Json.MAPPER.writeValueAsBytes(stamp(names)));
+        Stamp stamp = new Stamp(command(), variables(variablesRead), commit(), outline());
+        Path written = Files.write(folder().resolve("stamp.new"), Json.MAPPER.writeValueAsBytes(stamp));
         Files.move(written, stampFile(), StandardCopyOption.ATOMIC_MOVE);
     }
 
-    /** Hands the cache to dbt if it fits. Gives a line for the log, or nothing if there is no cache for this slot. */
-    public String offerTo(Path target) throws IOException {
+    /** Hands the cache to dbt if it fits. */
+    public Offer offerTo(Path target) throws IOException {
         String text = Folders.text(stampFile());
         Stamp made = text == null ? null : Json.MAPPER.readValue(text, Stamp.class);
         if (made == null || !digest(env.get(SLOT)).equals(made.variables().get(SLOT))) {
-            return "";
+            return new Offer(Fit.NOT_TAKEN, "");
         }
-        Optional<String> change = change(made, stamp(made.variables().keySet()));
-        if (change.isEmpty()) {
+        Offer offer = judge(made);
+        if (offer.fit() == Fit.TAKEN) {
             Files.move(
                     folder().resolve(FILE),
                     Files.createDirectories(target).resolve(FILE),
                     StandardCopyOption.REPLACE_EXISTING);
         }
         Folders.delete(folder());
-        return change.map("The parse from before the slot is not used, as %s has changed.\n"::formatted)
-                .orElse(TAKEN);
+        return new Offer(offer.fit(), offer.log() + "\n");
     }
 
-    private static Optional<String> change(Stamp made, Stamp now) {
-        return now.variables().keySet().stream()
-                .filter(name -> !Objects.equals(
-                        now.variables().get(name), made.variables().get(name)))
-                .findFirst()
-                .map(name -> name.equals("GIT_COMMIT") ? "the commit" : "the variable " + name)
-                .or(() -> Optional.of("the command or the profile")
-                        .filter(any -> !made.command().equals(now.command())));
+    private Offer judge(Stamp made) throws IOException {
+        for (Map.Entry<String, String> now :
+                variables(made.variables().keySet()).entrySet()) {
+            if (!now.getValue().equals(made.variables().get(now.getKey()))) {
+                return new Offer(Fit.NOT_TAKEN, Texts.text("source.stale.variable", now.getKey()));
+            }
+        }
+        if (!command().equals(made.command())) {
+            return new Offer(Fit.NOT_TAKEN, Texts.text("source.stale.command"));
+        }
+        if (commit().equals(made.commit())) {
+            return new Offer(Fit.TAKEN, Texts.text("source.way.ahead"));
+        }
+        return outline().equals(made.outline())
+                ? new Offer(Fit.TAKEN, Texts.text("source.way.aheadButForSql"))
+                : new Offer(Fit.OTHER_FILES, Texts.text("source.stale.files"));
     }
 
-    private Stamp stamp(Set<String> names) throws IOException {
+    private Map<String, String> variables(Set<String> names) {
         Map<String, String> variables = new TreeMap<>();
         names.forEach(name -> variables.put(name, digest(env.get(name))));
         env.forEach((name, value) -> {
@@ -122,7 +143,19 @@ public record ParseCache(String scratchDir, DbtCommand parse, Map<String, String
                 variables.put(name, digest(value));
             }
         });
-        return new Stamp(digest(parse.display() + profiles()), variables);
+        return variables;
+    }
+
+    private String command() throws IOException {
+        return digest(parse.display() + profiles());
+    }
+
+    private String commit() {
+        return digest(env.get("GIT_COMMIT"));
+    }
+
+    private String outline() throws IOException {
+        return new ProjectOutline(Path.of(projectDir)).digest();
     }
 
     private static String digest(@CheckForNull String text) {

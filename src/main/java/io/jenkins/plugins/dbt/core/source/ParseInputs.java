@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.source;
 
 import edu.umd.cs.findbugs.annotations.CheckForNull;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.command.DbtCommand;
 import io.jenkins.plugins.dbt.core.command.Flags;
 import io.jenkins.plugins.dbt.core.source.ProjectJinja.Text;
@@ -54,34 +55,35 @@ public record ParseInputs(
     /** Makes a value of the Jinja in any string, such as a model's own code. */
     private static final Pattern RENDER = Pattern.compile("(?<![.\\w])render\\b");
 
+    public ParseInputs {
+        variables = Set.copyOf(variables);
+    }
+
     public static ParseInputs of(Path project, DbtCommand command) throws IOException {
         if (ProjectSources.hasFarFolders(project)) {
-            return doubt("dbt_project.yml names folders that may be hidden or outside the project");
+            return doubt(Texts.text("source.why.farFolders"));
         }
         ProjectJinja jinja = ProjectJinja.of(project, command.value(Flags.VARS).orElse(""), false);
         List<Text> reached = jinja.reached();
-        Optional<String> slotDoubt = find(SLOT, jinja.outsideModels())
-                .or(() -> find(UNRENDERED, jinja.files()))
-                .or(() -> enabledBySlot(jinja.models(), jinja.calledMacros()));
+        Optional<String> slotDoubt = slotDoubt(project, jinja);
         Set<String> variables = new TreeSet<>();
         reached.stream()
                 .flatMap(text -> VariablesRead.CALL.matcher(text.content()).results())
                 .forEach(call -> variables.add(call.group(1)));
         return find(UNSTEADY, reached)
+                .map(found -> Texts.text("source.why.unsteady", found.file(), found.content()))
                 .or(() -> variables.stream()
                         .filter(OF_ONE_BUILD.asMatchPredicate())
-                        .map("the project reads "::concat)
+                        .map(name -> Texts.text("source.why.ofOneBuild", name))
                         .findFirst())
-                .map(found -> doubt(found + ", which may differ from one parse to the next"))
+                .map(ParseInputs::doubt)
                 .orElseGet(() -> new ParseInputs(
                         variables,
                         null,
                         find(SlotVarSearch.MAY_READ, jinja.files()).isPresent(),
                         find(RENDER, reached).isEmpty()
                                 && jinja.files().stream().allMatch(ParseInputs::onlyPrintsSlot),
-                        slotDoubt
-                                .map(found -> found + ", where dbt may not notice another slot")
-                                .orElse(null)));
+                        slotDoubt.orElse(null)));
     }
 
     private static boolean onlyPrintsSlot(Text file) {
@@ -92,12 +94,26 @@ public record ParseInputs(
         return !SlotVarSearch.MAY_READ.matcher(rest).find();
     }
 
-    /** dbt parses a model again when its variable changes, and not the tests and models that it takes with it. */
-    private static Optional<String> enabledBySlot(List<Text> models, List<Text> macros) {
-        boolean macroReads = find(SLOT, macros).isPresent();
-        List<Text> reading = models.stream()
+    private static Optional<String> slotDoubt(Path project, ProjectJinja jinja) throws IOException {
+        boolean macroReads = find(SLOT, jinja.calledMacros()).isPresent();
+        List<Text> reading = jinja.models().stream()
                 .filter(model -> macroReads || SLOT.matcher(model.content()).find())
                 .toList();
+        List<Path> files =
+                jinja.files().stream().map(text -> project.resolve(text.file())).toList();
+        Set<Path> twins = ModelFiles.among(files, project).twins();
+        return find(SLOT, jinja.outsideModels())
+                .or(() -> find(UNRENDERED, jinja.files()))
+                .or(() -> enabledBySlot(reading, jinja.calledMacros()))
+                .map(found -> Texts.text("source.why.unnoticed", found.file(), found.content()))
+                .or(() -> reading.stream()
+                        .filter(model -> twins.contains(project.resolve(model.file())))
+                        .map(model -> Texts.text("source.why.twin", model.file()))
+                        .findFirst());
+    }
+
+    /** dbt parses a model again when its variable changes, and not the tests and models that it takes with it. */
+    private static Optional<Text> enabledBySlot(List<Text> reading, List<Text> macros) {
         return find(ENABLED, reading).or(() -> reading.isEmpty() ? Optional.empty() : find(ENABLED, macros));
     }
 
@@ -105,12 +121,13 @@ public record ParseInputs(
         return new ParseInputs(Set.of(), why, true, false, why);
     }
 
-    private static Optional<String> find(Pattern pattern, List<Text> texts) {
+    /** The first match, with its file. */
+    private static Optional<Text> find(Pattern pattern, List<Text> texts) {
         return texts.stream()
                 .flatMap(text -> pattern.matcher(text.content())
                         .results()
                         .limit(1)
-                        .map(found -> text.file() + " has \"" + found.group() + "\""))
+                        .map(found -> new Text(text.file(), found.group())))
                 .findFirst();
     }
 }

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 
@@ -36,6 +37,14 @@ public final class ProjectFiles {
         String written = YamlNodes.text(read("dbt_project.yml").get(setting));
         String folder = VARIABLE.matcher(written).replaceAll(call -> Matcher.quoteReplacement(value(call)));
         return folder.isBlank() || folder.contains("{") ? usual : folder;
+    }
+
+    /** The folders of sources that dbt_project.yml may name. */
+    List<Path> folders(String setting, String usual) throws IOException {
+        Stream<String> names = read("dbt_project.yml").get(setting) instanceof SequenceNode list
+                ? list.getValue().stream().map(YamlNodes::text)
+                : Stream.of(usual);
+        return names.map(name -> root.resolve(name).normalize()).toList();
     }
 
     /** The names of the flags that dbt_project.yml sets. */

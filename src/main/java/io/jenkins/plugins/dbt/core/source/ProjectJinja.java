@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.core.source;
 
+import io.jenkins.plugins.dbt.core.Texts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +45,7 @@ record ProjectJinja(
      * @param running whether materializations count too, which dbt does not call while it parses
      */
     static ProjectJinja of(Path project, String vars, boolean running) throws IOException {
-        List<Text> files = new ArrayList<>(List.of(new Text("the command", vars)));
+        List<Text> files = new ArrayList<>(List.of(new Text(Texts.text("source.command"), vars)));
         for (Path file : ProjectSources.list(project)) {
             String name = project.relativize(file).toString();
             String content = ProjectSources.text(file);

@@ -21,6 +21,7 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 /** The files of a project and its packages in which Jinja or Python may stand. Used on the host. */
 public final class ProjectSources {
     private static final Pattern SOURCE = Pattern.compile("(?i).*\\.(sql|ya?ml|py|md|jinja2?|j2)");
+    private static final Pattern TABLE = Pattern.compile("(?i).*\\.csv");
     private static final Set<String> OUTPUT = Set.of("target", "logs");
 
     /** The settings of dbt_project.yml that name folders of sources, and YAML's key that may bring them in. */
@@ -37,15 +38,24 @@ public final class ProjectSources {
         for (Path top : Folders.list(project, "")) {
             String name = top.toFile().getName();
             if (!name.startsWith(".") && !OUTPUT.contains(name) && !Files.exists(top.resolve("pyvenv.cfg"))) {
-                try (Stream<Path> files = Files.walk(top, FileVisitOption.FOLLOW_LINKS)) {
-                    files.filter(file -> SOURCE.matcher(file.toString()).matches() && Files.isRegularFile(file))
-                            .forEach(sources::add);
-                } catch (UncheckedIOException e) {
-                    throw e.getCause();
-                }
+                sources.addAll(find(top, SOURCE));
             }
         }
         return sources;
+    }
+
+    /** The CSV files under a folder, which may be missing. */
+    static List<Path> tables(Path folder) throws IOException {
+        return Files.isDirectory(folder) ? find(folder, TABLE) : List.of();
+    }
+
+    private static List<Path> find(Path top, Pattern name) throws IOException {
+        try (Stream<Path> files = Files.walk(top, FileVisitOption.FOLLOW_LINKS)) {
+            return files.filter(file -> name.matcher(file.toString()).matches() && Files.isRegularFile(file))
+                    .toList();
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
     }
 
     /** Whether dbt may read sources from a folder that {@link #list} leaves out. */

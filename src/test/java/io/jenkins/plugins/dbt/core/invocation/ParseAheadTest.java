@@ -3,8 +3,6 @@ package io.jenkins.plugins.dbt.core.invocation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.jenkins.plugins.dbt.core.Json;
 import io.jenkins.plugins.dbt.core.command.DbtCommand;
 import io.jenkins.plugins.dbt.core.command.Window;
 import io.jenkins.plugins.dbt.core.invocation.InvocationResult.Status;
@@ -20,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -91,9 +88,9 @@ class ParseAheadTest {
 
         assertThat(bench.invoke(request).status()).as(bench.seen.console()).isEqualTo(Status.SUCCESS);
         assertThat(bench.seen.console()).contains("was parsed ahead").doesNotContain("Unable to do partial parsing");
-        Map<String, JsonNode> ahead = assertSameAsPlain(bench);
+        Map<String, JsonNode> ahead = PlainDbt.assertSame(bench, WINDOW);
 
-        assertThat(ahead).hasSize(9);
+        assertThat(ahead).hasSize(8);
         assertThat(ahead.get("model.shop.orders").get("relation_name").asText())
                 .isEqualTo("\"shop\".\"main_s_03\".\"o_03_03\"");
         assertThat(ahead.get("model.shop.orders").get("compiled_code").asText()).contains("\"in_03\"", "T02:00:00Z");
@@ -125,7 +122,7 @@ class ParseAheadTest {
                 .contains(RealDbt.isAtLeast("2.0") ? "has left no parse cache" : "refer to its variables")
                 .doesNotContain("Unable to do partial");
         RealDbt.assumeBefore("2.0", "parse cache");
-        assertThat(assertSameAsPlain(bench)
+        assertThat(PlainDbt.assertSame(bench, WINDOW)
                         .get("model.shop.hooked")
                         .get("compiled_code")
                         .asText())
@@ -159,7 +156,7 @@ class ParseAheadTest {
         assertThat(cache).as("nothing was parsed again").hasBinaryContent(parsed);
         assertThat(bench.query("select concat_ws(' ', a, b, c) from \"outer\""))
                 .containsExactly("2027-01-02T02:00:00Z 2027-01-02T03 2027-01-02T03:00:00Z");
-        assertSameAsPlain(bench);
+        PlainDbt.assertSame(bench, WINDOW);
     }
 
     @ParameterizedTest
@@ -207,20 +204,6 @@ class ParseAheadTest {
         assertThat(bench.query("select slot from m")).containsExactly("2027-01-02T03:00:00Z");
     }
 
-    /** Compares all of each node of the last invocation with what dbt gives for the same vars after a full parse. */
-    private static Map<String, JsonNode> assertSameAsPlain(Bench bench) throws IOException {
-        Map<String, JsonNode> fast = nodes(bench.seen.artifactText("manifest.json"));
-        Files.delete(bench.project.resolve("shop.duckdb"));
-        bench.env.putAll(WINDOW.variables());
-
-        InvocationResult plain = bench.invoke(Request.of(DbtCommand.parse("build --no-partial-parse")
-                .withArguments(List.of("--vars", Json.MAPPER.writeValueAsString(WINDOW.vars())))));
-
-        assertThat(plain.status()).as(bench.seen.console()).isEqualTo(Status.SUCCESS);
-        assertThat(fast).containsExactlyEntriesOf(nodes(bench.seen.artifactText("manifest.json")));
-        return fast;
-    }
-
     @ParameterizedTest
     @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
             false ; models/a.sql     ; {{ config(alias=hour()) }} {{ var('slot_' ~ side) }}
@@ -232,28 +215,26 @@ class ParseAheadTest {
             true  ; dbt_project.yml  ; on-run-start: "{{ hour() }}"
             true  ; macros/a.sql     ; {# {% macro old() %} #}{% macro generate_alias_name(a, b) %}{{ hour() }}{% endmacro %}
             true  ; macros/a.sql     ; {% macro default__my__cut() %}{{ hour() }}{% endmacro %}{% macro ref() %}{{ my__cut() }}{% endmacro %}
+            true  ; models/old/b.sql ; {{ config(alias=hour()) }}
             true  ; snapshots/a.sql  ; {% snapshot a %}{{ hour() }}{% endsnapshot %}
             true  ; macros/a.sql     ; {% macro generate_alias_name(a, b) %}{{ hour() }}{% endmacro %}
             true  ; macros/a.sql     ; {% materialization a %}{{ invocation_args_dict }}{% endmaterialization %}
             """)
     void varsStayConstantOnlyIfModelsAndTestsAloneReadThem(boolean doubt, String file, String text) throws IOException {
         RealDbt.project(
-                root, Map.of("macros/hour.sql", "{% macro hour() %}{{ var('slot_end') }}{% endmacro %}", file, text));
+                root,
+                Map.of(
+                        "macros/hour.sql",
+                        "{% macro hour() %}{{ var('slot_end') }}{% endmacro %}",
+                        "models/b.sql",
+                        "",
+                        file,
+                        text));
 
         ParseInputs inputs = ParseInputs.of(root, DbtCommand.parse("parse"));
 
         assertThat(inputs.readsSlot()).isTrue();
         assertThat(inputs.slotDoubt() != null).as(inputs.slotDoubt()).isEqualTo(doubt);
-    }
-
-    private static Map<String, JsonNode> nodes(String manifest) throws IOException {
-        Map<String, JsonNode> nodes = new TreeMap<>();
-        for (String kind : List.of("nodes", "sources")) {
-            for (JsonNode node : Json.MAPPER.readTree(manifest).get(kind)) {
-                nodes.put(node.get("unique_id").asText(), ((ObjectNode) node).without("created_at"));
-            }
-        }
-        return nodes;
     }
 
     @ParameterizedTest
@@ -290,10 +271,11 @@ class ParseAheadTest {
     }
 
     @Test
-    void aCacheServesOnlyItsSlotCommitCommandAndVariables() throws IOException {
+    void aCacheServesOnlyItsSlotOutlineCommandAndVariables() throws IOException {
         assertThat(offer("parse", "UNREAD", "x")).contains("was parsed ahead");
         assertThat(offer("parse", "DBT_SCHEDULED_FOR", "later")).isEmpty();
-        assertThat(offer("parse", "GIT_COMMIT", "b")).contains("the commit has changed");
+        assertThat(offer("parse", "GIT_COMMIT", "SQL")).contains("only the SQL of models has changed");
+        assertThat(offer("parse", "GIT_COMMIT", "{{ config() }}")).contains("the commit has changed more than");
         assertThat(offer("parse", "REGION", "")).contains("the variable REGION has changed");
         assertThat(offer("parse", "DBT_WARN_ERROR", "1")).contains("the variable DBT_WARN_ERROR has changed");
         assertThat(offer("parse --target prod", "UNREAD", "x")).contains("the command or the profile has changed");
@@ -301,13 +283,17 @@ class ParseAheadTest {
     }
 
     @Test
-    void withConstantVarsACacheIsDroppedWhenAFileOrAVariableChanges() throws IOException {
+    void withConstantVarsACacheIsDroppedWhenTheOutlineOrAVariableChanges() throws IOException {
         RealDbt.project(
                 root.resolve("project"), Map.of("models/a.sql", "{{ var('slot_end') }} {{ env_var('REGION') }}"));
         keepsCache("eu", "1");
 
         assertThat(keepsCache("eu", "2")).as("another slot").isTrue();
         assertThat(keepsCache("us", "2")).isFalse();
+        RealDbt.write(
+                root.resolve("project"),
+                Map.of("models/a.sql", "select {{ var('slot_end') }} {{ env_var('REGION') }}"));
+        assertThat(keepsCache("us", "2")).as("other SQL").isTrue();
         RealDbt.write(root.resolve("project"), Map.of("macros/new.sql", ""));
         assertThat(keepsCache("us", "2")).isFalse();
         assertThat(keepsCache("us", "3")).isTrue();
@@ -322,21 +308,32 @@ class ParseAheadTest {
         SlotVarSearch search = new SlotVarSearch(parse, root.resolve("project").toString(), null, env);
         String folder = root.toString();
 
-        assertThat(new SlotPassing(parse, new ParseCache(folder, parse, env, List.of(folder)), search, folder, folder)
+        assertThat(new SlotPassing(
+                                parse,
+                                new ParseCache(search.projectDir(), folder, parse, env, List.of(folder)),
+                                search,
+                                folder,
+                                folder)
                         .run()
                         .way())
                 .isEqualTo(SlotPassing.Way.WHEN_COMPILED);
         return Files.exists(cache);
     }
 
+    /** The one model holds the value of {@code GIT_COMMIT}. */
     private String offer(String command, String variable, String value) throws IOException {
         Map<String, String> env = new HashMap<>(Map.of("DBT_SCHEDULED_FOR", "soon", "GIT_COMMIT", "a"));
-        new ParseCache(root.toString(), DbtCommand.parse("parse"), Map.copyOf(env), List.of())
+        String project = RealDbt.project(root.resolve("project"), Map.of("models/a.sql", "a"))
+                .toString();
+        new ParseCache(project, root.toString(), DbtCommand.parse("parse"), env, List.of())
                 .keep(Files.writeString(root.resolve("made"), "cache"), Set.of("REGION"));
         env.put(variable, value);
+        RealDbt.write(Path.of(project), Map.of("models/a.sql", env.get("GIT_COMMIT")));
         Path target = Files.createTempDirectory(root, "target");
 
-        String line = new ParseCache(root.toString(), DbtCommand.parse(command), env, List.of()).offerTo(target);
+        String line = new ParseCache(project, root.toString(), DbtCommand.parse(command), env, List.of())
+                .offerTo(target)
+                .log();
 
         assertThat(Files.exists(target.resolve(ParseCache.FILE))).isEqualTo(line.contains("was parsed ahead"));
         return line;
