@@ -1,6 +1,7 @@
 package io.jenkins.plugins.dbt.core.invocation;
 
 import io.jenkins.plugins.dbt.core.BadInputException;
+import io.jenkins.plugins.dbt.core.Texts;
 import io.jenkins.plugins.dbt.core.command.DbtCommand;
 import io.jenkins.plugins.dbt.core.host.Host;
 import io.jenkins.plugins.dbt.core.host.Workspace;
@@ -59,7 +60,7 @@ public final class Invoker {
     public InvocationResult parseAhead(Request request) throws IOException {
         return invoke(request, (link, ready) -> {
             DbtCommand parse = ParseAhead.parseFor(request.commandWithWindow())
-                    .orElseThrow(() -> new BadInputException("the command has a flag that may bear on parsing."));
+                    .orElseThrow(() -> new BadInputException(Texts.text("source.why.flag") + "."));
             try (Invocation invocation = open(link, ready, parse, request.lane())) {
                 return invocation
                         .parseAhead(request.command(), parse)

@@ -34,11 +34,11 @@ public record Request(
         return new Request(command, null, false, null, 0);
     }
 
-    public DbtCommand commandWithWindow() {
+    DbtCommand commandWithWindow() {
         return commandWithWindow(SlotPassing.Way.WRITTEN_OUT);
     }
 
-    public DbtCommand commandWithWindow(SlotPassing.Way way) {
+    DbtCommand commandWithWindow(SlotPassing.Way way) {
         // Any vars given to dbt retry replace all those of the command that it repeats.
         if (window == null || (command.subcommand() == Subcommand.RETRY && !command.has(Flags.VARS))) {
             return command;

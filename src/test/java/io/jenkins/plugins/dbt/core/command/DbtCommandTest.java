@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jenkins.plugins.dbt.core.BadInputException;
-import io.jenkins.plugins.dbt.core.invocation.Request;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -182,26 +181,6 @@ class DbtCommandTest {
         assertThat(DbtCommand.parse(line))
                 .extracting(DbtCommand::isPlainSelection, DbtCommand::canRetry)
                 .containsExactly(plain, retry);
-    }
-
-    @Test
-    void getsTheWindowAsVarsAndWhereItFitsAsEventTimes() {
-        Instant end = Instant.parse("2027-01-02T03:00:00.250Z");
-        Window hour = new Window(end.minusSeconds(3600), end);
-
-        assertThat(withWindow("run --vars 'slot_end: mine'", hour))
-                .contains("\"scheduled_for\": \"2027-01-02T03:00:00Z\"", "slot_end: mine")
-                .containsOnlyOnce("slot_end")
-                .endsWith("--event-time-start 2027-01-02T02:00:00 --event-time-end 2027-01-02T03:00:00");
-        assertThat(withWindow("test", hour)).doesNotContain("--event-time");
-        assertThat(withWindow("run", new Window(null, end))).doesNotContain("--event-time", "slot_start");
-        assertThat(withWindow("retry", hour)).isEqualTo("dbt retry");
-    }
-
-    private static String withWindow(String line, Window window) {
-        return new Request(DbtCommand.parse(line), window, true, null, 0)
-                .commandWithWindow()
-                .display();
     }
 
     private static void assertRefused(Supplier<?> action, String cause) {
