@@ -1,9 +1,9 @@
 {#
-    Stands in for the connectors. It makes up an order for every minute of the last week and of the run's window.
+    Stands in for the connectors. It makes up an order for every minute of the last week.
     A row depends on its minute alone, so every run of a slot sees the same data.
 #}
 {% macro load_raw_tables() %}
-    {% set now = "timestamp '" ~ run_started_at.strftime("%Y-%m-%d %H:%M:%S") ~ "'" %}
+    {% set now = utc_now() %}
 
     create schema if not exists raw_shopify;
     create schema if not exists raw_stripe;
@@ -20,8 +20,6 @@
     create or replace table raw_shopify.orders as
     with minutes as (
         select unnest(range(date_trunc('minute', {{ now }}) - interval 7 day, {{ now }}, interval 1 minute)) as created_at
-        union
-        select unnest(range(date_trunc('minute', {{ slot_start() }}), {{ slot_end() }}, interval 1 minute))
     )
     select
         epoch(created_at)::bigint // 60 as id,

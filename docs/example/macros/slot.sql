@@ -1,7 +1,15 @@
-{# The window of a run, as UTC timestamps. Without slot vars it is the day before the start of dbt. #}
+{# The database's clock. If Jinja read the clock, dbt would have to parse the whole project for every run. #}
+{% macro utc_now() -%}
+    (current_timestamp at time zone 'UTC')
+{%- endmacro %}
 
+{# The window of a run, as UTC timestamps. Without slot vars it is the last 24 hours. #}
 {% macro slot_end() -%}
-    timestamp '{{ var("slot_end", run_started_at.strftime("%Y-%m-%dT%H:%M:%SZ")) }}'
+    {%- if var("slot_end", none) -%}
+        timestamp '{{ var("slot_end") }}'
+    {%- else -%}
+        {{ utc_now() }}
+    {%- endif -%}
 {%- endmacro %}
 
 {% macro slot_start() -%}

@@ -21,7 +21,7 @@ models:
     config:
       tags: [hourly]
     columns:
-      - name: scheduled_for
+      - name: slot
         data_tests: [unique]
 
   - name: customers

@@ -1,7 +1,7 @@
-{{ config(materialized='incremental', incremental_strategy='delete+insert', unique_key='scheduled_for') }}
+{{ config(materialized='incremental', incremental_strategy='delete+insert', unique_key='slot') }}
 
 select
-    coalesce(try_cast('{{ var("scheduled_for", "") }}' as timestamp), {{ slot_end() }}) as scheduled_for,
+    coalesce(try_cast('{{ var("scheduled_for", "") }}' as timestamp), {{ slot_end() }}) as slot,
     {{ slot_start() }} as slot_start,
     {{ slot_end() }} as slot_end,
-    timestamp '{{ run_started_at.strftime("%Y-%m-%d %H:%M:%S") }}' as built_at
+    {{ utc_now() }} as built_at
