@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -28,6 +29,9 @@ class Screenshots {
 
     private static final String JOB = "shop/daily_revenue";
     private static final String MODEL = "models/marts/customers.sql";
+    private static final int WIDTH = 1360;
+    private static final int HEIGHT = 900;
+    private static final int GRAPH_HEIGHT = 640;
     private static final int MARGIN = 12;
 
     private final String root = System.getProperty("demo.url");
@@ -53,7 +57,7 @@ class Screenshots {
         repository.git("revert", "--no-edit", "HEAD");
 
         Tab tab = CHROMIUM.open(root);
-        tab.page().setViewportSize(1360, 900);
+        tab.page().setViewportSize(WIDTH, HEIGHT);
         failure(tab, failure);
         lineage(tab);
         post("jobs/resume", jobs);
@@ -83,16 +87,20 @@ class Screenshots {
     private static void failure(Tab tab, long id) {
         tab.run(id).awaitStatus("failed");
         assertThat(tab.region("What failed")).isVisible();
-        save(tab, "failure", tab.content(), tab.region("Commits since the last success"));
+        // The picture's edge would cut through the cards below that of the time.
+        tab.content().locator(".dbt-phases ~ *").evaluateAll("cards => cards.forEach(card => card.remove())");
+        save(tab, "failure", tab.content(), tab.region("Commits since the last success"), tab.region("Time"));
     }
 
     private static void lineage(Tab tab) {
         LineageCard lineage = new LineageCard(tab);
+        tab.page().setViewportSize(WIDTH, GRAPH_HEIGHT);
         tab.visit("job/shop/?tab=lineage");
         tab.button("Expand to the full window").click();
         assertThat(lineage.card()).containsText("Now stale");
         tab.button("Fit the graph").click();
         save(tab, "lineage", tab.dialog(), tab.dialog());
+        tab.page().setViewportSize(WIDTH, HEIGHT);
     }
 
     private static void project(Tab tab) {
@@ -104,20 +112,34 @@ class Screenshots {
     private static void runs(Tab tab) {
         assertThat(tab.runs("dbt/?range=1h").statuses().getByText("success").first())
                 .isVisible();
+        showWholeRows(tab);
         save(tab, "runs", tab.page().locator("body"), tab.region("Timeline"));
     }
 
-    /** The picture has the top and the width of {@code from}, and ends below {@code to}. */
-    private static void save(Tab tab, String name, Locator from, Locator to) {
+    /** The list opens on half a row, to show that it scrolls, and ends wherever the window's height puts it. */
+    private static void showWholeRows(Tab tab) {
+        Locator list = tab.region("Table of runs");
+        double row = list.locator("tr[data-key]").first().boundingBox().height;
+        double body = list.boundingBox().height - list.locator("thead").boundingBox().height;
+        tab.page().setViewportSize(WIDTH, HEIGHT - (int) (body % row));
+        list.evaluate("(list, row) => list.scrollTop = Math.ceil(list.scrollTop / row) * row", row);
+    }
+
+    /** The picture has the top and the width of {@code from}, and ends below all of {@code to}. */
+    private static void save(Tab tab, String name, Locator from, Locator... to) {
         tab.page().mouse().move(0, 0);
         BoundingBox first = from.boundingBox();
-        BoundingBox last = to.boundingBox();
+        double bottom = Stream.of(to)
+                .map(Locator::boundingBox)
+                .mapToDouble(box -> box.y + box.height)
+                .max()
+                .orElseThrow();
         double top = first.y - MARGIN;
         tab.page()
                 .screenshot(new Page.ScreenshotOptions()
                         .setPath(Path.of("docs/images", name + ".png"))
                         .setAnimations(ScreenshotAnimations.DISABLED)
                         .setFullPage(true)
-                        .setClip(first.x - MARGIN, top, first.width + 2 * MARGIN, last.y + last.height + MARGIN - top));
+                        .setClip(first.x - MARGIN, top, first.width + 2 * MARGIN, bottom + MARGIN - top));
     }
 }
