@@ -21,7 +21,7 @@ test("every text is used", () => {
 });
 
 test("a value is never read as a pattern", () => {
-  expect(t("run.name", "$& {1}", 7)).toBe("$& {1} #7");
+  expect(t("run.name", "$& {1}", 7)).toBe("$& {1} · run #7");
 });
 
 test("a count chooses its form, or the general one if there is no other", () => {

@@ -91,7 +91,6 @@ export function Dashboard({ project, only, empty }: Props) {
             class="dbt-dashboard"
             columns={columns(prefix, (action, row) => setOpen({ action, row }))}
             rows={rows}
-            rowHeight={46}
             keyOf={keyOf}
             question={JSON.stringify([states, search, sort])}
             sort={sort}

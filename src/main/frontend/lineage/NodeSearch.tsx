@@ -1,5 +1,6 @@
 import { useEffect, useId, useState } from "preact/hooks";
 import { asProblem, get } from "../common/api";
+import { Search } from "../common/controls/Search";
 import { Icon } from "../common/Icon";
 import { plural, t } from "../common/messages";
 import { query } from "../common/urls";
@@ -74,29 +75,20 @@ export function NodeSearch({ scope, onPick }: { scope: Scope; onPick: (id: strin
 
   return (
     <div class="dbt-dropdown dbt-node-search">
-      <div class="jenkins-search dbt-search">
-        <div class="jenkins-search__icon">
-          <Icon name="search" />
-        </div>
-        <input
-          class="jenkins-input jenkins-search__input"
-          type="text"
-          role="combobox"
-          aria-label={t("lineage.search")}
-          aria-expanded={nodes.length > 0}
-          aria-controls={nodes.length > 0 ? id : undefined}
-          aria-activedescendant={nodes[active] && `${id}-${active}`}
-          placeholder={t("lineage.search")}
-          value={text}
-          autocomplete="off"
-          spellcheck={false}
-          onKeyDown={onKeyDown}
-          onInput={(event) => {
-            setText(event.currentTarget.value);
-            setActive(0);
-          }}
-        />
-      </div>
+      <Search
+        label={t("lineage.search")}
+        value={text}
+        onChange={(typed) => {
+          setText(typed);
+          setActive(0);
+        }}
+        combobox={{
+          "aria-expanded": nodes.length > 0,
+          "aria-controls": nodes.length > 0 ? id : undefined,
+          "aria-activedescendant": nodes[active] && `${id}-${active}`,
+          onKeyDown,
+        }}
+      />
       {matches && (
         <div class="dbt-dropdown__list">
           <p class="dbt-note" role="status">

@@ -82,7 +82,7 @@ export function Summary({ scope, node }: { scope: Scope; node: NodeDetail }) {
 function When({ result: { run, startedAt, durationMs } }: { result: Result }) {
   return (
     <div class="dbt-note dbt-dotted">
-      <span>#{run}</span>
+      <span>{t("run.title", run)}</span>
       {startedAt && <RelativeTime instant={startedAt} />}
       {durationMs !== null && <span>{duration(durationMs)}</span>}
     </div>

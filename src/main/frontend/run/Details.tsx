@@ -6,7 +6,8 @@ import { Meter } from "../common/Meter";
 import { plural, t } from "../common/messages";
 import { type Outcome, TONES } from "../common/outcomes";
 import { RunDuration } from "../common/Time";
-import { query, rootUrl, runUrl } from "../common/urls";
+import { rootUrl, runUrl } from "../common/urls";
+import { backfillQuery } from "../runs/view";
 import type { RunDetail } from "./model";
 
 const ALWAYS_COUNTED: Outcome[] = ["ok", "error", "skipped"];
@@ -43,7 +44,9 @@ export function Details({ run }: { run: RunDetail }) {
           </Fact>
           {run.buildUrl && (
             <Fact label={t("details.build")}>
-              <a href={rootUrl(run.buildUrl)}>{t("details.buildNumber", run.buildNumber ?? "")}</a>
+              <a href={rootUrl(run.buildUrl)} data-tip={t("details.buildNumber.hint")}>
+                {t("details.buildNumber", run.buildNumber ?? "")}
+              </a>
             </Fact>
           )}
           {run.agent && <Fact label={t("details.agent")}>{run.agent}</Fact>}
@@ -71,8 +74,7 @@ function Origin({ run }: { run: RunDetail }) {
     return <a href={runUrl(run.rerunOf)}>{trigger(run)}</a>;
   }
   if (run.backfill !== null) {
-    const show = "running,succeeded,failed,skipped";
-    return <a href={rootUrl(`dbt/${query({ backfill: run.backfill, range: "30d", show })}`)}>{trigger(run)}</a>;
+    return <a href={rootUrl(`dbt/${backfillQuery(run.backfill)}`)}>{trigger(run)}</a>;
   }
   return <>{trigger(run)}</>;
 }

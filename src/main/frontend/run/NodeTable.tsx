@@ -68,7 +68,6 @@ export function NodeTable({ run, nodes, problem, onOpen }: Props) {
           class="dbt-nodes-table"
           columns={columns(run.invocations, onOpen)}
           rows={rows}
-          rowHeight={46}
           keyOf={nodeKey}
           question={JSON.stringify([sort, outcome, search])}
           sort={sort}

@@ -23,3 +23,10 @@ test("errors and warnings stand out, and dbt's totals do not", () => {
   const text = "1 of 3 OK\n2 of 3 FAIL 4 unique_id\n3 of 3 WARN 1 fresh\nDone. PASS=1 WARN=1 ERROR=1\n";
   expect(passages(text).map((passage) => passage.level)).toEqual([null, "error", "warning", null]);
 });
+
+test("colour codes are not shown, and hide no error", () => {
+  expect(passages("\u001b[0m1 of 2 [\u001b[31mERROR\u001b[0m in 5s]\n[1m stays\n")).toEqual([
+    { text: "1 of 2 [ERROR in 5s]\n", level: "error" },
+    { text: "[1m stays\n", level: null },
+  ]);
+});

@@ -44,6 +44,10 @@ export interface Passage {
   marked?: true;
 }
 
+/** A dbt that a shell step ran writes a terminal's colour codes. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: each code starts with Escape
+const COLOUR = /\u001b\[[\d;]*m/g;
+
 /** dbt's closing line counts `ERROR=0` and `WARN=0`, which are no trouble. */
 const ERROR = /\b(ERROR|FAIL)\b(?!=)|\b(Compilation|Database|Parsing|Runtime) Error\b|\bFailure in\b/;
 const WARNING = /\bWARN(ING)?\b(?!=)|\bWarning in\b/;
@@ -51,7 +55,7 @@ const WARNING = /\bWARN(ING)?\b(?!=)|\bWarning in\b/;
 /** Cuts text into runs of lines that report an error, a warning or neither. The marked line stands alone. */
 export function passages(text: string, mark?: number): Passage[] {
   const found: Passage[] = [];
-  for (const [number, line] of text.split(/(?<=\n)/).entries()) {
+  for (const [number, line] of text.replace(COLOUR, "").split(/(?<=\n)/).entries()) {
     const warning = WARNING.test(line) ? "warning" : null;
     const level = ERROR.test(line) ? "error" : warning;
     const last = found.at(-1);

@@ -13,9 +13,12 @@ export interface NodeLane {
   end: number | null;
 }
 
-/** For each invocation its start-up, then its nodes in the order in which they started. */
+/**
+ * For each invocation its start-up, then its nodes in the order in which they started. There are none if no node has
+ * run or still may, as when only a manifest was recorded.
+ */
 export function nodeLanes(invocations: Invocation[], nodes: NodeResult[]): NodeLane[] {
-  return invocations.flatMap((invocation) => {
+  const lanes = invocations.flatMap((invocation) => {
     const finish = invocation.finishedAt === null ? null : Date.parse(invocation.finishedAt);
     const own = nodes
       .flatMap((node): NodeLane[] => {
@@ -33,6 +36,7 @@ export function nodeLanes(invocations: Invocation[], nodes: NodeResult[]): NodeL
     const start = Date.parse(invocation.startedAt);
     return [{ key: `${invocation.number}`, invocation, node: null, start, end: own[0]?.start ?? finish }, ...own];
   });
+  return lanes.some(({ node, end }) => node !== null || end === null) ? lanes : [];
 }
 
 export function laneSpan(lanes: NodeLane[], now: number): Span {

@@ -36,6 +36,11 @@ test("a status is dbt's own word, unless nothing was built", () => {
   expect(filterNodes(nodes, "ok", "")).toHaveLength(1);
 });
 
+test("start-up alone is drawn only while it lasts", () => {
+  expect(nodeLanes([anInvocation({})], [])).toHaveLength(1);
+  expect(nodeLanes([anInvocation({ finishedAt: afterNoon(0) })], [])).toEqual([]);
+});
+
 test("start-up lasts until the first node, and a running node until now", () => {
   const lanes = nodeLanes(
     [anInvocation({})],

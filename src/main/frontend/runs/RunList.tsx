@@ -100,7 +100,6 @@ export function RunList({ runs, question, loading, more, loadMore, withJob, sort
         class={withJob ? "dbt-runs-table dbt-runs-table--with-job" : "dbt-runs-table"}
         columns={columns}
         rows={runs}
-        rowHeight={46}
         keyOf={keyOf}
         question={question}
         start={rowsAboveView(runs, sort)}

@@ -99,6 +99,11 @@ export function viewQuery(view: View): string {
   return query({ ...rangeParams(view), show, job, q, backfill, ...(sorted && { sort: by, order }) });
 }
 
+/** The query of an address that shows all runs of a backfill. */
+export function backfillQuery(backfill: number): string {
+  return viewQuery({ ...DEFAULT_VIEW, range: "30d", show: FILTERS, backfill });
+}
+
 /** The view's filters as the API takes them. */
 export function filterParams(view: View) {
   const status = view.show.flatMap((filter) => STATUSES[filter]).join(",");

@@ -49,7 +49,6 @@ export function RunHistory({ job }: { job: Transformation }) {
             class="dbt-history-table"
             columns={columns()}
             rows={runs}
-            rowHeight={46}
             keyOf={keyOf}
             question={list.question}
             sort={sort}

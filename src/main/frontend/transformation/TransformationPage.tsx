@@ -10,7 +10,7 @@ import { useToast } from "../common/useToast";
 import { Lineage } from "../lineage/Lineage";
 import { Backfills } from "../runs/Backfills";
 import { POLL_MS } from "../runs/useRuns";
-import { DEFAULT_VIEW, FILTERS, viewQuery } from "../runs/view";
+import { backfillQuery } from "../runs/view";
 import { DetailsTab } from "./DetailsTab";
 import { InCode } from "./InCode";
 import type { Transformation } from "./model";
@@ -37,8 +37,7 @@ export function TransformationPage({ name }: { name: string }) {
   if (!job) {
     return <Pending problem={problem} />;
   }
-  const showBackfill = (backfill: number) =>
-    location.assign(rootUrl(`${job.url}dbt/${viewQuery({ ...DEFAULT_VIEW, range: "30d", show: FILTERS, backfill })}`));
+  const showBackfill = (backfill: number) => location.assign(rootUrl(`${job.url}dbt/${backfillQuery(backfill)}`));
   return (
     <>
       {job.entry !== null && job.project !== null && <InCode job={job} project={job.project} />}

@@ -4,6 +4,9 @@ import { Icon } from "../Icon";
 import { Scroller } from "../Scroller";
 import { useVirtualRows } from "./useVirtualRows";
 
+/** In pixels, as table.css has it. */
+const ROW_HEIGHT = 46;
+
 export interface Sort<K extends string> {
   by: K;
   order: "asc" | "desc";
@@ -24,7 +27,6 @@ interface Props<T, K extends string> {
   class: string;
   columns: Column<T, K>[];
   rows: T[];
-  rowHeight: number;
   keyOf: (row: T) => string | number;
   /** Changes when the reader asks for other rows or another order; the table then goes back to its start. */
   question: string;
@@ -38,8 +40,7 @@ interface Props<T, K extends string> {
 export function DataTable<T, K extends string>(props: Props<T, K>) {
   const { label, columns, rows, keyOf, question, start, sort, onSort } = props;
   const [pinned, setPinned] = useState<string | number | null>(null);
-  const height = props.rowHeight;
-  const { scroller, rewind, measure, items, tail } = useVirtualRows({ rows, keyOf, height, pinned, start });
+  const { scroller, rewind, measure, items, tail } = useVirtualRows({ rows, keyOf, height: ROW_HEIGHT, pinned, start });
   useLayoutEffect(rewind, [question]);
 
   const spacer = (height: number) =>

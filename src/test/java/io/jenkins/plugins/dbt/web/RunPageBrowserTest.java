@@ -70,7 +70,8 @@ class RunPageBrowserTest extends BrowserTestBase {
         tab.audit("run-success");
         Download download = tab.page().waitForDownload(tab.link("run_results.json")::click);
         assertThat(download.path()).content().contains("model.shop.revenue");
-        tab.link("Build #1").click();
+        assertThat(tab.content().locator("h1")).hasText("shop · run #" + success);
+        tab.link("Build #1 of this job").click();
         assertThat(tab.follow(tab.page().locator("#main-panel a[href*='/dbt/runs/']")::click)
                         .id())
                 .isEqualTo(success);
