@@ -55,7 +55,8 @@ const WARNING = /\bWARN(ING)?\b(?!=)|\bWarning in\b/;
 /** Cuts text into runs of lines that report an error, a warning or neither. The marked line stands alone. */
 export function passages(text: string, mark?: number): Passage[] {
   const found: Passage[] = [];
-  for (const [number, line] of text.replace(COLOUR, "").split(/(?<=\n)/).entries()) {
+  const lines = text.replace(COLOUR, "").split(/(?<=\n)/);
+  for (const [number, line] of lines.entries()) {
     const warning = WARNING.test(line) ? "warning" : null;
     const level = ERROR.test(line) ? "error" : warning;
     const last = found.at(-1);

@@ -130,7 +130,7 @@ class RunListBrowserTest extends BrowserTestBase {
         tab.confirm("Apply");
         list.assertLists(next, queued, cancelled);
 
-        assertThat(tab.tooltipOf(list.mark(cancelled))).containsText("alpha #" + cancelled + " · cancelled");
+        assertThat(tab.tooltipOf(list.mark(cancelled))).containsText("alpha · run #" + cancelled + " · cancelled");
         tab.button("Expand to the full window").click();
         tab.audit("dialog-timeline");
         tab.page().keyboard().press("Escape");
