@@ -119,7 +119,7 @@ public final class JenkinsEditor implements Editor {
             throw new RefusedException(e.getMessage());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new IOException("Interrupted while " + entry.name() + " was being deleted", e);
+            throw new IOException(Messages.JenkinsEditor_Interrupted(entry.name()), e);
         }
     }
 

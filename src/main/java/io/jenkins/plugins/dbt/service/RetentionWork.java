@@ -23,7 +23,8 @@ public final class RetentionWork extends AsyncPeriodicWork {
         if (DbtService.get().isReady()) {
             Duration age = Duration.ofDays(DbtSettings.get().getRetentionDays());
             listener.getLogger()
-                    .println("Removed runs: " + DbtService.engine().retention().removeOlderThan(age));
+                    .println(Messages.RetentionWork_Removed(
+                            String.valueOf(DbtService.engine().retention().removeOlderThan(age))));
         }
     }
 }

@@ -60,7 +60,7 @@ public final class DbtRunBuilder extends Builder {
         if (report.is(Status.STOPPED)) {
             throw new InterruptedException();
         } else if (report.is(Status.FAILED)) {
-            place.context().print("ERROR: " + report.last().error() + "\n");
+            place.context().print(Messages.DbtRunBuilder_Failed(report.last().error()) + "\n");
         } else if (work.isUnstableOnWarnings() && report.warnings() > 0) {
             build.setResult(Result.UNSTABLE);
         }

@@ -154,6 +154,6 @@ final class ThreadedExecution extends StepExecution {
 
     @Override
     public String getStatus() {
-        return stopCause == null ? "running" : "waiting for dbt to stop";
+        return stopCause == null ? Messages.ThreadedExecution_Running() : Messages.ThreadedExecution_Stopping();
     }
 }

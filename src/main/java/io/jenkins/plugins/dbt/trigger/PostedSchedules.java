@@ -40,7 +40,7 @@ public final class PostedSchedules {
             }
             return new StreamSource(new StringReader(xml.toString()));
         } catch (TransformerException | SAXException e) {
-            throw new IOException("The config.xml of " + job.getFullName() + " cannot be read", e);
+            throw new IOException(Messages.PostedSchedules_Unreadable(job.getFullName()), e);
         }
     }
 
