@@ -31,7 +31,7 @@ record CheckoutOnAgent(
     private static final int MAX_BRANCHES_NAMED = 20;
 
     /** @param submodules are yet to be checked out */
-    record Result(String commit, List<Submodule> submodules) implements Serializable {}
+    record Result(String commit, List<Submodule> submodules, List<String> lfsPointers) implements Serializable {}
 
     @Override
     public Result invoke(File workspace, VirtualChannel channel) throws IOException, InterruptedException {
@@ -61,7 +61,7 @@ record CheckoutOnAgent(
                 for (Submodule submodule : submodules) {
                     Files.createDirectories(submodule.unlinkedFolder(workspace.toPath()));
                 }
-                return new Result(id.name(), submodules);
+                return new Result(id.name(), submodules, LfsPointers.in(repository));
             }
         } catch (GitException | GitAPIException | JGitInternalException e) {
             throw new IOException(Messages.CheckoutOnAgent_Damaged(workspace, e.getMessage()), e);
@@ -80,11 +80,11 @@ record CheckoutOnAgent(
 
     private ObjectId fetchBranch(Repository repository) throws IOException, InterruptedException {
         for (String ref : refsToTry()) {
-            if (remote.fetch("+" + ref + ":" + FETCHED)) {
+            if (remote.fetch(repository, "+" + ref + ":" + FETCHED)) {
                 return repository.resolve(FETCHED + "^{commit}");
             }
         }
-        List<String> branches = remote.branches();
+        List<String> branches = remote.branches(repository);
         if (branches.isEmpty()) {
             throw new AbortException(Messages.CheckoutOnAgent_Empty(remote.url()));
         }
@@ -110,7 +110,7 @@ record CheckoutOnAgent(
     private ObjectId fetchCommit(Repository repository, String id) throws IOException, InterruptedException {
         ObjectId found = findCommit(repository, id);
         if (found == null) {
-            remote.fetch("+refs/heads/*:refs/dbt/heads/*", "+refs/tags/*:refs/dbt/tags/*");
+            remote.fetch(repository, "+refs/heads/*:refs/dbt/heads/*", "+refs/tags/*:refs/dbt/tags/*");
             found = findCommit(repository, id);
         }
         if (found == null) {

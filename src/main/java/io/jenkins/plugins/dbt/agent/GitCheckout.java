@@ -12,6 +12,7 @@ import hudson.model.TaskListener;
 import io.jenkins.plugins.dbt.core.BadInputException;
 import io.jenkins.plugins.dbt.core.run.Change;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import jenkins.util.SystemProperties;
@@ -61,7 +62,11 @@ public final class GitCheckout {
             if (remote.isLocal() && !workspace.isRemote() && !SystemProperties.getBoolean(ALLOW_LOCAL_CHECKOUT)) {
                 throw new AbortException(Messages.GitCheckout_OnController(remote, ALLOW_LOCAL_CHECKOUT));
             }
-            return new Attempt(build, env, listener).checkout(workspace, remote, credentialsId, branch, pinned);
+            List<String> lfsPointers = new ArrayList<>();
+            String id = new Attempt(build, workspace, env, listener, lfsPointers)
+                    .checkout("", remote, credentialsId, branch, pinned);
+            LfsPointers.refuseSeeds(workspace, lfsPointers, listener);
+            return id;
         } catch (BadInputException e) {
             throw new AbortException(e.getMessage());
         }
@@ -80,27 +85,36 @@ public final class GitCheckout {
         }
     }
 
-    /** What a repository and its submodules have in common. */
-    private record Attempt(Run<?, ?> build, EnvVars env, TaskListener listener) {
+    /**
+     * What a repository and its submodules have in common.
+     *
+     * @param lfsPointers gets those of each, by their paths in the workspace
+     */
+    private record Attempt(
+            Run<?, ?> build, FilePath workspace, EnvVars env, TaskListener listener, List<String> lfsPointers) {
+        /** @param path in the workspace: empty, or with a slash at its end */
         String checkout(
-                FilePath folder,
+                String path,
                 GitUrl url,
                 @CheckForNull String credentialsId,
                 @CheckForNull String branch,
                 @CheckForNull String commit)
                 throws IOException, InterruptedException {
+            FilePath folder = workspace.child(path);
             GitClient git = Git.with(TaskListener.NULL, env)
                     .in(folder)
                     .using(JGitTool.MAGIC_EXENAME)
                     .getClient();
+            StandardUsernameCredentials credentials = null;
             if (credentialsId != null) {
-                StandardUsernameCredentials credentials = credentials(credentialsId, url)
+                credentials = credentials(credentialsId, url)
                         .orElseThrow(() -> new AbortException(Messages.GitCheckout_NoCredentials(credentialsId, url)));
                 CredentialsProvider.track(build, credentials);
                 git.addCredentials(url.uri().toString(), credentials);
             }
-            CheckoutOnAgent.Result result =
-                    folder.act(new CheckoutOnAgent(new GitRemote(git, url, credentialsId), branch, commit));
+            GitRemote remote = new GitRemote(git, url, credentialsId, GitProxy.to(url, credentials));
+            CheckoutOnAgent.Result result = folder.act(new CheckoutOnAgent(remote, branch, commit));
+            result.lfsPointers().forEach(pointer -> lfsPointers.add(path + pointer));
             listener.getLogger().println(Messages.GitCheckout_Done(result.commit(), url));
             for (Submodule submodule : result.submodules()) {
                 try {
@@ -109,7 +123,7 @@ public final class GitCheckout {
                             .filter(id ->
                                     own.hasServerOf(url) && credentials(id, own).isPresent())
                             .orElse(null);
-                    checkout(folder.child(submodule.path()), own, shared, null, submodule.commit());
+                    checkout(path + submodule.path() + "/", own, shared, null, submodule.commit());
                 } catch (AbortException | BadInputException e) {
                     throw new AbortException(Messages.GitCheckout_Submodule(submodule.path(), e.getMessage()));
                 }
@@ -134,14 +148,26 @@ public final class GitCheckout {
     public static List<Change> changes(
             FilePath workspace, @CheckForNull String fromCommit, String toCommit, TaskListener listener)
             throws InterruptedException {
-        if (fromCommit == null || fromCommit.equals(toCommit)) {
-            return List.of();
+        return commits(workspace, fromCommit, toCommit, listener).orElse(List.of()).stream()
+                .map(GitCommit::change)
+                .toList();
+    }
+
+    /** The {@link #changes} with their files, or nothing if they cannot be known. */
+    public static Optional<List<GitCommit>> commits(
+            FilePath workspace, @CheckForNull String fromCommit, String toCommit, TaskListener listener)
+            throws InterruptedException {
+        if (fromCommit == null) {
+            return Optional.empty();
+        }
+        if (fromCommit.equals(toCommit)) {
+            return Optional.of(List.of());
         }
         try {
-            return workspace.act(new ChangesOnAgent(fromCommit, toCommit));
+            return Optional.ofNullable(workspace.act(new ChangesOnAgent(fromCommit, toCommit)));
         } catch (IOException e) {
             listener.getLogger().println(Messages.GitCheckout_NoChanges(fromCommit, e.getMessage()));
-            return List.of();
+            return Optional.empty();
         }
     }
 }

@@ -37,6 +37,10 @@ public record GitUrl(URIish uri) implements Serializable {
         return !uri.isRemote() || "file".equalsIgnoreCase(uri.getScheme());
     }
 
+    boolean isHttp() {
+        return uri.isRemote() && ("http".equals(uri.getScheme()) || "https".equals(uri.getScheme()));
+    }
+
     /** The address of a submodule. As in Git, only a local repository may have local submodules. */
     GitUrl resolve(String submodule) {
         if (submodule.startsWith("./") || submodule.startsWith("../")) {

@@ -254,6 +254,7 @@ public final class DbtJob extends DeployableJob implements TopLevelItem, Planned
         public static void addAliases() {
             Items.XSTREAM2.alias("dbt-job", DbtJob.class);
             hudson.model.Run.XSTREAM2.alias("dbt-build", DbtBuild.class);
+            hudson.model.Run.XSTREAM2.alias("dbt-commit", CommitLog.Saved.class);
         }
 
         @NonNull

@@ -31,8 +31,10 @@ public final class PlanBuilder extends Builder {
             throws IOException, InterruptedException {
         DbtJob job = ((DbtBuild) build).getProject();
         Connection connection = ((DbtBuild) build).connection();
-        return connection.withBindings(
-                BuildContext.of(build, launcher, listener), context -> runPlan(job, connection, context));
+        return connection.withBindings(BuildContext.of(build, launcher, listener), context -> {
+            ((DbtBuild) build).startListingCommits(context.masker(), listener);
+            return runPlan(job, connection, context);
+        });
     }
 
     /**
@@ -71,7 +73,7 @@ public final class PlanBuilder extends Builder {
             throw new InterruptedException();
         }
         if (result.status() == InvocationResult.Status.FAILED) {
-            context.print("ERROR: " + result.error() + "\n");
+            context.print(Messages.PlanBuilder_Failed(result.error()) + "\n");
             DbtSession.noteChanges(context, runId);
             return false;
         }

@@ -1,5 +1,6 @@
 package io.jenkins.plugins.dbt.agent;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,13 +15,16 @@ import com.cloudbees.plugins.credentials.impl.UsernamePasswordCredentialsImpl;
 import hudson.AbortException;
 import hudson.EnvVars;
 import hudson.FilePath;
+import hudson.ProxyConfiguration;
 import hudson.Util;
 import hudson.model.Fingerprint;
 import hudson.model.Node;
 import hudson.model.Run;
 import hudson.model.TaskListener;
+import hudson.util.StreamTaskListener;
 import io.jenkins.plugins.dbt.core.run.Change;
 import io.jenkins.plugins.dbt.testing.GitRepo;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -184,6 +188,64 @@ class GitCheckoutTest {
         assertThat(CredentialsProvider.getFingerprintOf(right))
                 .extracting(Fingerprint::getJobs)
                 .isEqualTo(List.of(build.getParent().getFullName()));
+    }
+
+    @Test
+    void goesThroughTheProxyOfJenkinsWithItsLoginUnlessTheHostIsExcepted() throws Exception {
+        store(CredentialsScope.GLOBAL, "proxied", "right");
+        try (GitTlsServer server = new GitTlsServer(repo, "jenkins", "right");
+                TunnelProxy proxy = new TunnelProxy(server.port(), "gate", "letmein")) {
+            server.beTrustedBy(workspace.getChannel());
+            GitCheckout checkout = new GitCheckout(server.url(), "", "proxied");
+            jenkins.jenkins.setProxy(new ProxyConfiguration("127.0.0.1", proxy.port(), "gate", "s3cret"));
+            failureOf(server.url(), "", "proxied")
+                    .hasMessageContainingAll("The proxy asks for a login", "127.0.0.1:" + proxy.port())
+                    .hasMessageNotContaining("s3cret");
+
+            jenkins.jenkins.setProxy(new ProxyConfiguration("127.0.0.1", proxy.port(), "gate", "letmein"));
+            failureOf(server.url(), "", null).hasMessageContaining("asks for credentials");
+            failureOf(server.url(), "mian", "proxied").hasMessageContaining("its branches: main.");
+            assertThat(checkout(checkout, null)).isEqualTo(repo.head());
+            assertThat(files.resolve("a.sql")).hasContent("one");
+            int tunnels = proxy.tunnels();
+            assertThat(tunnels).isPositive();
+
+            jenkins.jenkins.setProxy(new ProxyConfiguration("127.0.0.1", proxy.port(), "gate", "letmein", "127.*"));
+            assertThat(checkout(checkout, null)).isEqualTo(repo.head());
+            assertThat(proxy.tunnels()).isEqualTo(tunnels);
+        } finally {
+            jenkins.jenkins.setProxy(null);
+        }
+    }
+
+    @Test
+    void refusesASeedThatIsInLfsAndWarnsOfOtherCsvFiles() throws Exception {
+        String pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:" + "a".repeat(64) + "\nsize 9\n";
+        repo.commit(
+                "Add samples",
+                Map.of(
+                        "dbt/dbt_project.yml",
+                        "name: shop",
+                        "dbt/seeds/plain.csv",
+                        "version\n1\n",
+                        "dbt/data/big.csv",
+                        pointer));
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        new GitCheckout(repo.url(), "", null)
+                .checkout(build, workspace, null, new EnvVars(), new StreamTaskListener(log, UTF_8));
+        assertThat(log.toString(UTF_8)).contains("WARNING: Git LFS", "dbt/data/big.csv");
+
+        for (String paths : List.of("[seeds, ./data/]", "[.]", "['{{ var(1) }}']")) {
+            repo.commit("Load them", Map.of("dbt/dbt_project.yml", "\uFEFFseed-paths: " + paths + "\r\n"));
+            failureOf(repo.url(), "", null).hasMessageContaining("The seed dbt/data/big.csv is stored in Git LFS");
+        }
+
+        repo.commit("Move them", Map.of("dbt/dbt_project.yml", "name: shop", "dbt/seeds/eu/big.CSV", pointer));
+        failureOf(repo.url(), "", null).hasMessageContaining("The seed dbt/seeds/eu/big.CSV");
+        failureOf(repo.url(), "", null).hasMessageContaining("The seed dbt/seeds/eu/big.CSV");
+
+        repo.commit("Commit the rows", Map.of("dbt/seeds/eu/big.CSV", "id\n1\n"));
+        assertThat(checkout("", null)).isEqualTo(repo.head());
     }
 
     @Test

@@ -68,6 +68,42 @@ class FailuresTest extends SharedJenkins {
     }
 
     @Test
+    void aBuildListsTheCommitsSinceTheLastCheckoutHoweverItEnds() throws Exception {
+        GitRepo repository = repository(MODEL);
+        DbtJob job = addJob("commits", repository, "dbt build");
+        job.getConnection().setInstallation("gone");
+        assertThat(api().page(failedBuild(job).getUrl()).text()).doesNotContain("No changes");
+        assertThat(api().page(failedBuild(job).getUrl()).text()).contains("No changes");
+
+        repository.commit("Add <b>one</b>", Map.of("models/one.sql", "select 1"));
+        String head = repository.commit("Add two", Map.of("models/two.sql", "select 2"));
+        job.getConnection().setBranch("mian");
+        assertThat(api().page(failedBuild(job).getUrl()).text()).doesNotContain("No changes");
+        job.getConnection().setBranch("main");
+        DbtBuild build = failedBuild(job);
+        build.reload();
+
+        assertThat(api().page(build.getUrl()).text())
+                .contains("Add two", "Add &lt;b", head.substring(0, 7))
+                .doesNotContain("No changes", "<b>one");
+        assertThat(api().page(build.getUrl() + "changes").text())
+                .contains("Commit " + head + " by Analytics team", "models/one.sql");
+        assertThat(api().page("job/commits/changes").text()).contains("Add two", "Analytics team");
+        JsonNode exported = api().page(build.getUrl() + "api/json").json();
+        assertThat(column(exported.at("/changeSet/items"), "msg")).containsExactly("Add two", "Add <b>one</b>");
+        assertThat(column(exported.get("culprits"), "fullName")).containsExactly("Analytics team");
+
+        repository.commit("Add three", Map.of());
+        job.getConnection().setBindings(List.of(new StringBinding("TOKEN", "missing")));
+        assertThat(failedBuild(job).getChangeSet()).extracting("msg").containsExactly("Add three");
+    }
+
+    private static DbtBuild failedBuild(DbtJob job) throws Exception {
+        assertStatus(run(job.getName()), "failed");
+        return jenkins().waitForCompletion(job.getLastBuild());
+    }
+
+    @Test
     void withoutDbtOrItsCredentials() throws Exception {
         DbtJob job = addJob("incomplete", repository(MODEL), "dbt build");
         job.addProperty(new ParametersDefinitionProperty(new StringParameterDefinition("PATH", "/usr/bin:/bin")));
