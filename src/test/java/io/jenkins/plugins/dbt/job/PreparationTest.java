@@ -76,7 +76,7 @@ class PreparationTest {
 
         prepare("02:59", workspace);
         repository.commit("Add a model", Map.of("models/added.sql", "select made from {{ ref('m') }}"));
-        assertThat(logOfSlot(api, "03:00")).contains("the commit has changed more than the SQL");
+        assertThat(logOfSlot(api, "03:00")).contains("takes a full parse");
         assertThat(RealDbt.query(workspace.resolve("shop.duckdb"), "select made from added"))
                 .containsExactly("new 2027-01-02T03:00:00Z");
 

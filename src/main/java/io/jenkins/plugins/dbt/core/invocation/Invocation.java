@@ -75,6 +75,10 @@ final class Invocation implements AutoCloseable {
         Set<String> done = request.alreadyDone();
         InvocationResult result =
                 done != null && !done.isEmpty() && command.canRetry() ? retry(chosen, done) : runWhole(chosen);
+        CacheStamp stamp = choice.stamp();
+        if (stamp != null) {
+            link.call(stamp);
+        }
         if (choice.way().refersToVariables() && (result.status() != Status.SUCCESS || link.isStopped())) {
             link.call(new WriteOutSlot(site.target(), request.window(), choice.way()));
         }

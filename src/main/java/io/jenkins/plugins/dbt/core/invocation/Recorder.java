@@ -109,6 +109,7 @@ public final class Recorder {
                 results.stream()
                         .flatMap(Recorder::moments)
                         .min(Instant::compareTo)
+                        .or(() -> Optional.ofNullable(metadata.startedAt()))
                         .orElse(written),
                 results.stream()
                         .flatMap(Recorder::moments)
@@ -157,7 +158,13 @@ public final class Recorder {
             for (Artifact artifact : fresh) {
                 harvester.read(artifact);
             }
-            return harvester.finish(Files.createTempDirectory("dbt-artifacts"), artifact -> true);
+            Path copies = Files.createTempDirectory("dbt-artifacts");
+            try {
+                return harvester.finish(copies, artifact -> true);
+            } catch (IOException | RuntimeException e) {
+                Folders.delete(copies);
+                throw e;
+            }
         }
     }
 

@@ -56,13 +56,30 @@ record SlotPassing(
             };
         }
 
+        /** For the log. That of a slot written out depends on the reason. */
+        String line() {
+            return switch (this) {
+                case WRITTEN_OUT -> "";
+                case FROM_VARIABLES -> Texts.text("source.way.fromVariables") + "\n";
+                case WHEN_COMPILED -> Texts.text("source.way.whenCompiled") + "\n";
+                case LEFT_OUT -> Texts.text("source.way.leftOut") + "\n";
+            };
+        }
+
         boolean refersToVariables() {
             return this == FROM_VARIABLES || this == WHEN_COMPILED;
         }
     }
 
-    /** @param log whole lines that say which way it is, and why */
-    record Choice(Way way, String log) implements Serializable {}
+    /**
+     * @param log whole lines that say which way it is, and why
+     * @param stamp to be run after dbt, if the cache is to serve the next slot
+     */
+    record Choice(Way way, String log, @CheckForNull CacheStamp stamp) implements Serializable {
+        Choice(Way way, String log) {
+            this(way, log, null);
+        }
+    }
 
     /** What was found in the files, which is kept until one of them changes. */
     private record Survey(String files, String outline, ParseInputs inputs) {}
@@ -75,7 +92,7 @@ record SlotPassing(
         SlotVarSearch search = SlotVarSearch.of(workspace, written);
         Choice asItIs = new Choice(Way.WRITTEN_OUT, "");
         if (onlyIfRead && !request.eventTime() && !withSlot.equals(written)) {
-            return link.call(search) ? asItIs : leftOut("");
+            return link.call(search) ? asItIs : new Choice(Way.LEFT_OUT, Way.LEFT_OUT.line());
         }
         if (request.window() == null || !written.subcommand().needsPackages()) {
             return asItIs;
@@ -140,21 +157,15 @@ record SlotPassing(
                 .filter(name -> !Window.VARIABLES.contains(name))
                 .sorted()
                 .forEach(name -> state.add(name).add(parse.env().get(name)));
-        String now = state.hex();
-        if (!now.equals(Folders.text(stamp()))) {
-            Files.deleteIfExists(Path.of(target, ParseCache.FILE));
-            Files.writeString(stamp(), now);
+        Path cache = Path.of(target, ParseCache.FILE);
+        CacheStamp stamp = new CacheStamp(stamp().toString(), cache.toString(), state.hex());
+        Way way = !inputs.readsSlot() ? Way.LEFT_OUT : inputs.onlyPrintsSlot() ? Way.WHEN_COMPILED : Way.FROM_VARIABLES;
+        if (stamp.holds()) {
+            return new Choice(way, log + way.line(), stamp);
         }
-        if (!inputs.readsSlot()) {
-            return leftOut(log);
-        }
-        return inputs.onlyPrintsSlot()
-                ? new Choice(Way.WHEN_COMPILED, log + Texts.text("source.way.whenCompiled") + "\n")
-                : new Choice(Way.FROM_VARIABLES, log + Texts.text("source.way.fromVariables") + "\n");
-    }
-
-    private static Choice leftOut(String log) {
-        return new Choice(Way.LEFT_OUT, log + Texts.text("source.way.leftOut") + "\n");
+        Files.deleteIfExists(stamp());
+        Files.deleteIfExists(cache);
+        return new Choice(way, log + way.line() + Texts.text("source.stale.cache") + "\n", stamp);
     }
 
     private Choice writtenOut(String log, String why) throws IOException {

@@ -55,7 +55,7 @@ public record ParseCache(
      *
      * @param variables by name: those that the project reads, and dbt's own
      */
-    private record Stamp(String command, Map<String, String> variables, String commit, String outline) {}
+    private record Stamp(String command, Map<String, String> variables, String files, String outline) {}
 
     public ParseCache {
         env = Map.copyOf(env);
@@ -94,7 +94,8 @@ public record ParseCache(
     public void keep(Path cache, Set<String> variablesRead) throws IOException {
         Folders.delete(folder());
         Files.move(cache, Files.createDirectories(folder()).resolve(FILE));
-        Stamp stamp = new Stamp(command(), variables(variablesRead), commit(), outline());
+        ProjectOutline outline = new ProjectOutline(Path.of(projectDir));
+        Stamp stamp = new Stamp(command(), variables(variablesRead), outline.stamps(), outline.digest());
         Path written = Files.write(folder().resolve("stamp.new"), Json.MAPPER.writeValueAsBytes(stamp));
         Files.move(written, stampFile(), StandardCopyOption.ATOMIC_MOVE);
     }
@@ -127,10 +128,11 @@ public record ParseCache(
         if (!command().equals(made.command())) {
             return new Offer(Fit.NOT_TAKEN, Texts.text("source.stale.command"));
         }
-        if (commit().equals(made.commit())) {
+        ProjectOutline outline = new ProjectOutline(Path.of(projectDir));
+        if (outline.stamps().equals(made.files())) {
             return new Offer(Fit.TAKEN, Texts.text("source.way.ahead"));
         }
-        return outline().equals(made.outline())
+        return outline.digest().equals(made.outline())
                 ? new Offer(Fit.TAKEN, Texts.text("source.way.aheadButForSql"))
                 : new Offer(Fit.OTHER_FILES, Texts.text("source.stale.files"));
     }
@@ -148,14 +150,6 @@ public record ParseCache(
 
     private String command() throws IOException {
         return digest(parse.display() + profiles());
-    }
-
-    private String commit() {
-        return digest(env.get("GIT_COMMIT"));
-    }
-
-    private String outline() throws IOException {
-        return new ProjectOutline(Path.of(projectDir)).digest();
     }
 
     private static String digest(@CheckForNull String text) {

@@ -41,8 +41,9 @@ public record ParseInputs(
 
     private static final Pattern OF_ONE_BUILD = Pattern.compile("(BUILD|JOB_RUN|RUN)_(ID|NUMBER|TAG|.*URL)");
     private static final Pattern UNRENDERED = Pattern.compile("invocation_args_dict|cli_vars");
+    private static final Pattern SLOT_VARIABLE = Pattern.compile("DBT_SCHEDULED_FOR|DBT_SLOT_(START|END)");
     private static final Pattern SLOT =
-            Pattern.compile(SlotVarSearch.MAY_READ.pattern() + "|DBT_SCHEDULED_FOR|DBT_SLOT_(START|END)");
+            Pattern.compile(SlotVarSearch.MAY_READ.pattern() + "|" + SLOT_VARIABLE.pattern());
     private static final Pattern ENABLED = Pattern.compile("\\benabled\\b");
 
     /** A var with at most a literal default and a slice, as a whole expression. */
@@ -65,7 +66,9 @@ public record ParseInputs(
         }
         ProjectJinja jinja = ProjectJinja.of(project, command.value(Flags.VARS).orElse(""), false);
         List<Text> reached = jinja.reached();
-        Optional<String> slotDoubt = slotDoubt(project, jinja);
+        boolean onlyPrints =
+                find(RENDER, reached).isEmpty() && jinja.files().stream().allMatch(ParseInputs::onlyPrintsSlot);
+        Optional<String> slotDoubt = slotDoubt(project, jinja, onlyPrints);
         Set<String> variables = new TreeSet<>();
         reached.stream()
                 .flatMap(text -> VariablesRead.CALL.matcher(text.content()).results())
@@ -81,8 +84,7 @@ public record ParseInputs(
                         variables,
                         null,
                         find(SlotVarSearch.MAY_READ, jinja.files()).isPresent(),
-                        find(RENDER, reached).isEmpty()
-                                && jinja.files().stream().allMatch(ParseInputs::onlyPrintsSlot),
+                        onlyPrints,
                         slotDoubt.orElse(null)));
     }
 
@@ -94,22 +96,25 @@ public record ParseInputs(
         return !SlotVarSearch.MAY_READ.matcher(rest).find();
     }
 
-    private static Optional<String> slotDoubt(Path project, ProjectJinja jinja) throws IOException {
-        boolean macroReads = find(SLOT, jinja.calledMacros()).isPresent();
-        List<Text> reading = jinja.models().stream()
-                .filter(model -> macroReads || SLOT.matcher(model.content()).find())
+    private static Optional<String> slotDoubt(Path project, ProjectJinja jinja, boolean onlyPrints) throws IOException {
+        List<String> parsedAgain = reading(onlyPrints ? SLOT_VARIABLE : SLOT, jinja).stream()
+                .map(Text::file)
                 .toList();
-        List<Path> files =
-                jinja.files().stream().map(text -> project.resolve(text.file())).toList();
-        Set<Path> twins = ModelFiles.among(files, project).twins();
+        Optional<String> lost =
+                parsedAgain.isEmpty() ? Optional.empty() : new Reparsing(project, jinja.files()).doubt(parsedAgain);
         return find(SLOT, jinja.outsideModels())
                 .or(() -> find(UNRENDERED, jinja.files()))
-                .or(() -> enabledBySlot(reading, jinja.calledMacros()))
+                .or(() -> enabledBySlot(reading(SLOT, jinja), jinja.calledMacros()))
                 .map(found -> Texts.text("source.why.unnoticed", found.file(), found.content()))
-                .or(() -> reading.stream()
-                        .filter(model -> twins.contains(project.resolve(model.file())))
-                        .map(model -> Texts.text("source.why.twin", model.file()))
-                        .findFirst());
+                .or(() -> lost);
+    }
+
+    /** The models and tests that may read it, by themselves or through a macro. */
+    private static List<Text> reading(Pattern slot, ProjectJinja jinja) {
+        boolean macroReads = find(slot, jinja.calledMacros()).isPresent();
+        return jinja.models().stream()
+                .filter(model -> macroReads || slot.matcher(model.content()).find())
+                .toList();
     }
 
     /** dbt parses a model again when its variable changes, and not the tests and models that it takes with it. */

@@ -39,12 +39,14 @@ public final class ProjectFiles {
         return folder.isBlank() || folder.contains("{") ? usual : folder;
     }
 
-    /** The folders of sources that dbt_project.yml may name. */
-    List<Path> folders(String setting, String usual) throws IOException {
+    /** The folders of sources that dbt_project.yml may name, as far as they are plainly inside the project. */
+    List<String> folders(String setting, String usual) throws IOException {
         Stream<String> names = read("dbt_project.yml").get(setting) instanceof SequenceNode list
                 ? list.getValue().stream().map(YamlNodes::text)
                 : Stream.of(usual);
-        return names.map(name -> root.resolve(name).normalize()).toList();
+        return names.filter(ProjectSources.NEAR.asMatchPredicate())
+                .map(name -> Path.of(name).normalize().toString())
+                .toList();
     }
 
     /** The names of the flags that dbt_project.yml sets. */

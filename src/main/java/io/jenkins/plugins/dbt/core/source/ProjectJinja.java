@@ -46,11 +46,11 @@ record ProjectJinja(
      */
     static ProjectJinja of(Path project, String vars, boolean running) throws IOException {
         List<Text> files = new ArrayList<>(List.of(new Text(Texts.text("source.command"), vars)));
-        for (Path file : ProjectSources.list(project)) {
-            String name = project.relativize(file).toString();
-            String content = ProjectSources.text(file);
-            if (!isPackagesOwnTest(project, name) && (!name.endsWith(".md") || content.contains("enddocs"))) {
-                files.add(new Text(name, content));
+        for (Text file : ProjectSources.read(project, ProjectSources.list(project))) {
+            String name = file.file();
+            if (!isPackagesOwnTest(project, name)
+                    && (!name.endsWith(".md") || file.content().contains("enddocs"))) {
+                files.add(file);
             }
         }
         List<Text> models = new ArrayList<>();

@@ -1,13 +1,13 @@
 package io.jenkins.plugins.dbt.core.source;
 
 import io.jenkins.plugins.dbt.core.artifact.Fingerprint;
+import io.jenkins.plugins.dbt.core.source.ProjectJinja.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.MatchResult;
@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * All that dbt parses in a project, but for the plain SQL of its models. When dbt parses just the files that changed,
+ * All that dbt parses in a project, but for the plain SQL of the models that are safe to parse again. When dbt parses just the files that changed,
  * it misses some of what they mean for the others, such as a model that is no longer enabled, or properties that waited
  * for a new file. While the outline stays the same there is nothing to miss. Used on the host.
  */
@@ -38,54 +38,55 @@ public final class ProjectOutline {
     private static final Pattern PARENT =
             Pattern.compile("\\{\\{-?\\s*(ref|source)\\((\\s*(" + STRING + ")\\s*,?){1,2}\\s*\\)\\s*-?}}");
 
+    private static final Map<String, String> TABLE_FOLDERS =
+            Map.of("seed-paths", "seeds", "data-paths", "seeds", "test-paths", "tests");
+
     private final Path project;
-    private final SortedSet<Path> files;
+    private final SortedSet<Path> sources;
+
+    /** Seeds and fixtures, which may be too large to read. Any other CSV file may be what a run wrote. */
+    private final SortedSet<Path> tables = new TreeSet<>();
 
     public ProjectOutline(Path project) throws IOException {
         this.project = project;
-        List<Path> sources = ProjectSources.list(project);
-        files = new TreeSet<>(sources);
+        sources = new TreeSet<>(ProjectSources.list(project));
         for (Path file : sources) {
             if (file.endsWith("dbt_project.yml")) {
-                addTables(file.resolveSibling(""));
+                ProjectFiles settings = new ProjectFiles(file.resolveSibling(""), Map.of());
+                for (Map.Entry<String, String> setting : TABLE_FOLDERS.entrySet()) {
+                    for (String folder : settings.folders(setting.getKey(), setting.getValue())) {
+                        tables.addAll(ProjectSources.tables(file.resolveSibling(folder)));
+                    }
+                }
             }
         }
         Stream.of(".dbtignore", ".env")
                 .map(project::resolve)
                 .filter(Files::isRegularFile)
-                .forEach(files::add);
-    }
-
-    /** Seeds and fixtures. Any other CSV file may be what a run wrote. */
-    private void addTables(Path root) throws IOException {
-        ProjectFiles settings = new ProjectFiles(root, Map.of());
-        for (Map.Entry<String, String> setting : Map.of(
-                        "seed-paths", "seeds", "data-paths", "seeds", "test-paths", "tests")
-                .entrySet()) {
-            for (Path folder : settings.folders(setting.getKey(), setting.getValue())) {
-                files.addAll(ProjectSources.tables(folder));
-            }
-        }
+                .forEach(sources::add);
     }
 
     /** A digest that changes whenever any file is written, for which none is read. */
     public String stamps() throws IOException {
-        Fingerprint digest = new Fingerprint();
-        for (Path file : files) {
-            BasicFileAttributes facts = Files.readAttributes(file, BasicFileAttributes.class);
-            digest.add(file + " " + facts.size() + " " + facts.lastModifiedTime());
+        return new Fingerprint().add(stamps(sources)).add(stamps(tables)).hex();
+    }
+
+    public String digest() throws IOException {
+        List<Text> texts = ProjectSources.read(project, sources);
+        Reparsing reparsing = new Reparsing(project, texts);
+        Fingerprint digest = new Fingerprint().add(stamps(tables));
+        for (Text text : texts) {
+            digest.add(text.file())
+                    .add(reparsing.isSafeModel(text.file()) ? withoutSql(text.content()) : text.content());
         }
         return digest.hex();
     }
 
-    public String digest() throws IOException {
-        Set<Path> models = ModelFiles.among(files, project).single();
+    private static String stamps(SortedSet<Path> files) throws IOException {
         Fingerprint digest = new Fingerprint();
         for (Path file : files) {
-            String name = project.relativize(file).toString();
-            String text = ProjectSources.text(file);
-            boolean model = models.contains(file) && name.endsWith(".sql") && !name.contains("fixtures/");
-            digest.add(name).add(model ? withoutSql(text) : text);
+            BasicFileAttributes facts = Files.readAttributes(file, BasicFileAttributes.class);
+            digest.add(file + " " + facts.size() + " " + facts.lastModifiedTime());
         }
         return digest.hex();
     }

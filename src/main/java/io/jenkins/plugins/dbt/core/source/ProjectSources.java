@@ -3,6 +3,7 @@ package io.jenkins.plugins.dbt.core.source;
 import io.jenkins.plugins.dbt.core.BadInputException;
 import io.jenkins.plugins.dbt.core.command.YamlNodes;
 import io.jenkins.plugins.dbt.core.host.Folders;
+import io.jenkins.plugins.dbt.core.source.ProjectJinja.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -10,6 +11,7 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,7 +30,7 @@ public final class ProjectSources {
     private static final Pattern FOLDER_SETTING = Pattern.compile(".*-paths|packages-install-path|<<");
 
     /** A folder inside the project, with no Jinja in its name and no part that begins with a dot. */
-    private static final Pattern NEAR = Pattern.compile("(\\./)?(?!(target|logs)(/|$)|.*/\\.)\\w[\\w ./-]*");
+    static final Pattern NEAR = Pattern.compile("(\\./)?(?!(target|logs)(/|$)|.*/\\.)\\w[\\w ./-]*");
 
     private ProjectSources() {}
 
@@ -70,6 +72,15 @@ public final class ProjectSources {
         } catch (BadInputException unreadable) {
             return true;
         }
+    }
+
+    /** Each file under its path from the project. */
+    static List<Text> read(Path project, Collection<Path> files) throws IOException {
+        List<Text> texts = new ArrayList<>();
+        for (Path file : files) {
+            texts.add(new Text(project.relativize(file).toString(), text(file)));
+        }
+        return texts;
     }
 
     /** Good for finding ASCII in a file, whatever else it holds. */

@@ -21,8 +21,13 @@ public record SlotVarSearch(
         DbtCommand command, String projectDir, @CheckForNull String profilesDir, Map<String, String> env)
         implements HostTask<Boolean> {
 
-    /** A slot var by name, {@code var} in any form but a call with a literal name, or a way around {@code var}. */
-    static final Pattern MAY_READ = Pattern.compile("scheduled_for|slot_start|slot_end|invocation_args_dict"
+    private static final Pattern NAME = Pattern.compile("scheduled_for|slot_start|slot_end");
+
+    /**
+     * A slot var's name in quotes, {@code var} in any form but a call with a literal name, or a way around {@code var}.
+     * A column may well have such a name without quotes.
+     */
+    static final Pattern MAY_READ = Pattern.compile("(?<=['\"])(?:" + NAME.pattern() + ")|invocation_args_dict"
             + "|cli_vars|\\b(context|builtins)\\s*[\\[.|]|\\bvar\\b(?!\\s*\\(\\s*['\"][\\w:.-]+['\"]\\s*[,)])");
 
     public SlotVarSearch {
@@ -52,6 +57,7 @@ public record SlotVarSearch(
                 command.has(Flags.PROFILES_DIR) || Flags.fromEnvironment(Flags.PROFILES_DIR, env) != null;
         try {
             return otherProfiles
+                    || NAME.matcher(command.display()).find()
                     || MAY_READ.matcher(command.display()).find()
                     || finds(
                             MAY_READ,

@@ -27,12 +27,16 @@ class NewCommitTest {
             "models/base.sql", "{{ config(materialized='ephemeral') }} select 1 as id, date '2027-01-01' as made",
             "models/orders.sql",
                     "{{ config(materialized='table', alias='o_' ~ var('slot_end')[11:13]) }} select * from {{ ref('base') }}",
-            "models/people_v1.sql", "select id from {{ ref('orders') }}",
             "models/people.sql", "select id from {{ ref('orders') }}",
-            "models/report.sql", "select id from {{ ref('people', v=1) }} join {{ ref('orders') }} using (id)",
+            "models/report.sql", "select id from {{ ref('orders') }}",
+            "tests/any.sql", "select id from {{ ref('report') }} where id > 1",
             "models/gone.sql", "select 1 as id",
             "models/metricflow_time_spine.sql", "select current_date as date_day",
             "models/docs.md", "{% docs orders %}One row for each order.{% enddocs %}",
+            "models/tests.yml", """
+                    unit_tests:
+                      - {name: copied, model: people, given: [{input: "ref('orders')", rows: [{id: 7}]}], expect: {rows: [{id: 7}]}}
+                    """,
             "models/properties.yml", """
                     groups: [{name: sales, owner: {name: team}}]
                     models:
@@ -44,12 +48,8 @@ class NewCommitTest {
                           - {name: id, data_type: int, constraints: [{type: not_null}], data_tests: [unique]}
                           - {name: made, data_type: date}
                       - name: people
-                        latest_version: 2
                         columns: [{name: id, data_tests: [{relationships: {to: "ref('orders')", field: id}}]}]
-                        versions: [{v: 1, config: {alias: first_people}}, {v: 2, defined_in: people}]
                       - {name: gone, config: {enabled: false}, columns: [{name: id, data_tests: [unique]}]}
-                    unit_tests:
-                      - {name: copied, model: people, given: [{input: "ref('orders')", rows: [{id: 7}]}], expect: {rows: [{id: 7}]}}
                     exposures: [{name: board, type: dashboard, owner: {name: team}, depends_on: ["ref('people')"]}]
                     semantic_models:
                       - name: sales
@@ -65,23 +65,20 @@ class NewCommitTest {
         RealDbt.assumeBefore("2.0", "parse cache");
         Bench bench = Bench.real(root, PROJECT);
         Request request = new Request(DbtCommand.parse("build"), WINDOW, false, null, 0);
-        bench.env.put("GIT_COMMIT", "old");
         assertThat(bench.invoker().parseAhead(request).error()).isNull();
 
-        bench.env.put("GIT_COMMIT", "new");
-        for (String model : new String[] {"orders", "people_v1", "gone"}) {
+        for (String model : new String[] {"orders", "gone"}) {
             String file = "models/" + model + ".sql";
             bench.write(file, PROJECT.get(file) + " /* new */");
         }
-        bench.write("models/report.sql", "select id from {{ ref('people', v=1) }} join {{ ref('people') }} using (id)");
+        bench.write("models/report.sql", "select id from {{ ref('orders') }} join {{ ref('people') }} using (id)");
 
         assertThat(bench.invoke(request).status()).as(bench.seen.console()).isEqualTo(Status.SUCCESS);
         assertThat(bench.seen.console()).contains("parses just those again").doesNotContain("Unable to do partial");
         Map<String, JsonNode> nodes = PlainDbt.assertSame(bench, WINDOW);
-        assertThat(nodes.get("model.shop.people.v1").get("compiled_code").asText())
-                .contains("\"o_03\" /* new */");
+        assertThat(nodes.get("model.shop.orders").get("compiled_code").asText()).contains("/* new */");
         assertThat(nodes.get("model.shop.report").at("/depends_on/nodes"))
                 .extracting(JsonNode::asText)
-                .containsExactlyInAnyOrder("model.shop.people.v1", "model.shop.people.v2");
+                .containsExactlyInAnyOrder("model.shop.orders", "model.shop.people");
     }
 }

@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -162,6 +163,7 @@ class ParseAheadTest {
     @ParameterizedTest
     @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
             true  ; {% if is_incremental() %} where at >= '{{ var("slot_start") }}' {% endif %} {{ this.render() }}
+            true  ; select '{{ var('slot_end') }}' as slot_end
             false ; {{ config(alias=var('slot_end')) }}
             false ; {% if var('slot_end') > '2027' %}{{ ref('b') }}{% endif %}
             false ; {{ modules.datetime.date.fromisoformat(var('slot_end')[:10]) }}
@@ -216,6 +218,8 @@ class ParseAheadTest {
             true  ; macros/a.sql     ; {# {% macro old() %} #}{% macro generate_alias_name(a, b) %}{{ hour() }}{% endmacro %}
             true  ; macros/a.sql     ; {% macro default__my__cut() %}{{ hour() }}{% endmacro %}{% macro ref() %}{{ my__cut() }}{% endmacro %}
             true  ; models/old/b.sql ; {{ config(alias=hour()) }}
+            true  ; tests/noted.sql  ; {{ hour() }}
+            true  ; models/a.yml     ; {models: [{name: b, versions: [{v: 1}]}]}
             true  ; snapshots/a.sql  ; {% snapshot a %}{{ hour() }}{% endsnapshot %}
             true  ; macros/a.sql     ; {% macro generate_alias_name(a, b) %}{{ hour() }}{% endmacro %}
             true  ; macros/a.sql     ; {% materialization a %}{{ invocation_args_dict }}{% endmaterialization %}
@@ -227,7 +231,9 @@ class ParseAheadTest {
                         "macros/hour.sql",
                         "{% macro hour() %}{{ var('slot_end') }}{% endmacro %}",
                         "models/b.sql",
-                        "",
+                        "{{ config(alias=var('slot_end')) }}",
+                        "tests/a.yml",
+                        "data_tests: [{name: noted}]",
                         file,
                         text));
 
@@ -274,8 +280,8 @@ class ParseAheadTest {
     void aCacheServesOnlyItsSlotOutlineCommandAndVariables() throws IOException {
         assertThat(offer("parse", "UNREAD", "x")).contains("was parsed ahead");
         assertThat(offer("parse", "DBT_SCHEDULED_FOR", "later")).isEmpty();
-        assertThat(offer("parse", "GIT_COMMIT", "SQL")).contains("only the SQL of models has changed");
-        assertThat(offer("parse", "GIT_COMMIT", "{{ config() }}")).contains("the commit has changed more than");
+        assertThat(offer("parse", "MODEL", "SQL")).contains("at most the SQL of models has changed");
+        assertThat(offer("parse", "MODEL", "{{ config() }}")).contains("takes a full parse");
         assertThat(offer("parse", "REGION", "")).contains("the variable REGION has changed");
         assertThat(offer("parse", "DBT_WARN_ERROR", "1")).contains("the variable DBT_WARN_ERROR has changed");
         assertThat(offer("parse --target prod", "UNREAD", "x")).contains("the command or the profile has changed");
@@ -286,6 +292,7 @@ class ParseAheadTest {
     void withConstantVarsACacheIsDroppedWhenTheOutlineOrAVariableChanges() throws IOException {
         RealDbt.project(
                 root.resolve("project"), Map.of("models/a.sql", "{{ var('slot_end') }} {{ env_var('REGION') }}"));
+        Files.writeString(root.resolve(ParseCache.FILE), "old");
         keepsCache("eu", "1");
 
         assertThat(keepsCache("eu", "2")).as("another slot").isTrue();
@@ -297,38 +304,40 @@ class ParseAheadTest {
         RealDbt.write(root.resolve("project"), Map.of("macros/new.sql", ""));
         assertThat(keepsCache("us", "2")).isFalse();
         assertThat(keepsCache("us", "3")).isTrue();
+        Files.writeString(root.resolve(ParseCache.FILE), "of another dbt");
+        assertThat(keepsCache("us", "3")).isFalse();
         RealDbt.write(root, Map.of("profiles.yml", "shop: {target: prod}"));
         assertThat(keepsCache("us", "3")).as("a profile outside the project").isFalse();
     }
 
     private boolean keepsCache(String region, String slot) throws IOException {
-        Path cache = Files.writeString(root.resolve(ParseCache.FILE), "cache");
+        Path cache = root.resolve(ParseCache.FILE);
         DbtCommand parse = DbtCommand.parse("parse");
         Map<String, String> env = Map.of("REGION", region, "DBT_SCHEDULED_FOR", slot);
         SlotVarSearch search = new SlotVarSearch(parse, root.resolve("project").toString(), null, env);
         String folder = root.toString();
 
-        assertThat(new SlotPassing(
-                                parse,
-                                new ParseCache(search.projectDir(), folder, parse, env, List.of(folder)),
-                                search,
-                                folder,
-                                folder)
-                        .run()
-                        .way())
-                .isEqualTo(SlotPassing.Way.WHEN_COMPILED);
-        return Files.exists(cache);
+        ParseCache ahead = new ParseCache(search.projectDir(), folder, parse, env, List.of(folder));
+
+        SlotPassing.Choice choice = new SlotPassing(parse, ahead, search, folder, folder).run();
+
+        boolean kept = Files.exists(cache);
+        assertThat(choice.way()).isEqualTo(SlotPassing.Way.WHEN_COMPILED);
+        assertThat(choice.log().contains("still takes a full parse")).isNotEqualTo(kept);
+        Files.writeString(cache, "cache");
+        Objects.requireNonNull(choice.stamp()).run();
+        return kept;
     }
 
-    /** The one model holds the value of {@code GIT_COMMIT}. */
+    /** The variable {@code MODEL} stands for the text of the project's one model. */
     private String offer(String command, String variable, String value) throws IOException {
-        Map<String, String> env = new HashMap<>(Map.of("DBT_SCHEDULED_FOR", "soon", "GIT_COMMIT", "a"));
+        Map<String, String> env = new HashMap<>(Map.of("DBT_SCHEDULED_FOR", "soon", "MODEL", "a"));
         String project = RealDbt.project(root.resolve("project"), Map.of("models/a.sql", "a"))
                 .toString();
         new ParseCache(project, root.toString(), DbtCommand.parse("parse"), env, List.of())
                 .keep(Files.writeString(root.resolve("made"), "cache"), Set.of("REGION"));
         env.put(variable, value);
-        RealDbt.write(Path.of(project), Map.of("models/a.sql", env.get("GIT_COMMIT")));
+        RealDbt.write(Path.of(project), Map.of("models/a.sql", env.get("MODEL")));
         Path target = Files.createTempDirectory(root, "target");
 
         String line = new ParseCache(project, root.toString(), DbtCommand.parse(command), env, List.of())

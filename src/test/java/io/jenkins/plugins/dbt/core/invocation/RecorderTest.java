@@ -61,6 +61,15 @@ class RecorderTest {
     }
 
     @Test
+    void aManifestAloneTookFromDbtsStartUntilItWasWritten() throws Exception {
+        Files.delete(ArtifactSets.unpack(target, "build").resolve("run_results.json"));
+
+        Recorded parse = record();
+
+        assertThat(parse.startedAt()).isBefore(parse.finishedAt());
+    }
+
+    @Test
     void passesOverALeftoverBesideNewResultsAndRefusesItAlone() throws Exception {
         ArtifactSets.unpack(target, "build", "freshness");
 

@@ -15,7 +15,7 @@ class ProjectOutlineTest {
     @TempDir
     Path root;
 
-    /** The change is that each X becomes a Y. */
+    /** The change is that each X becomes YZ. */
     @ParameterizedTest
     @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
             true  ; models/a.sql          ; select X, '{"a": {"b": 1}}' from {{ ref('X') }}, {{- source("X", 'X') }}
@@ -33,7 +33,6 @@ class ProjectOutlineTest {
             false ; models/old/twin.sql   ; X
             false ; models/a.py           ; X
             false ; models/a.yml          ; X
-            false ; models/fixtures/a.sql ; X
             false ; tests/a.sql           ; X
             false ; tests/fixtures/a.csv  ; X
             false ; seeds/a.csv           ; X
@@ -45,9 +44,19 @@ class ProjectOutlineTest {
         RealDbt.project(root, Map.of(file, text, "models/twin.py", "", "pkg/dbt_project.yml", "seed-paths: [data]"));
         String before = new ProjectOutline(root).digest();
 
-        RealDbt.write(root, Map.of(file, text.replace('X', 'Y')));
+        RealDbt.write(root, Map.of(file, text.replace("X", "YZ")));
 
         assertThat(new ProjectOutline(root).digest().equals(before)).isEqualTo(same);
+    }
+
+    @Test
+    void withVersionsEveryModelIsWholeInIt() throws IOException {
+        RealDbt.project(root, Map.of("models/a.sql", "1", "models/b.yml", "models: [{name: b, versions: [{v: 1}]}]"));
+        String before = new ProjectOutline(root).digest();
+
+        RealDbt.write(root, Map.of("models/a.sql", "2"));
+
+        assertThat(new ProjectOutline(root).digest()).isNotEqualTo(before);
     }
 
     @Test

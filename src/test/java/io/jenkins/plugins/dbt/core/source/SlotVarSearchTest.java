@@ -35,7 +35,10 @@ class SlotVarSearchTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             false | models/a.sql                | {{ var('region', 'eu') }} {{ env_var("DBT_SLOT_END") }}
-            false | target/compiled/a.sql       | slot_start
+            false | models/a.yml                | columns: [{name: slot_start}]
+            true  | models/a.yml                | identifier: '{{ var(''slot_end'') }}'
+            true  | models/a.yml                | identifier: "{{ var(\\"slot_end\\") }}"
+            false | target/compiled/a.sql       | {{ var('slot_start') }}
             true  | models/a.sql                | {{ var('slot_start') }}
             true  | models/a.sql                | {{ var('slot_' ~ side) }}
             true  | models/a.sql                | {% set get = var %}
