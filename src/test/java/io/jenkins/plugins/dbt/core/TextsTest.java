@@ -32,7 +32,13 @@ import org.junit.jupiter.api.Test;
 /** Holds the source to the core's bundles, which no compiler does. */
 class TextsTest {
     private static final Path BUNDLES = Path.of("src/main/resources/io/jenkins/plugins/dbt/core/texts");
-    private static final Pattern WORDS = Pattern.compile("\\p{L}[,.:]? \"?\\p{Ll}{2}");
+    private static final Pattern SENTENCE =
+            Pattern.compile("\\p{L}[,.:]? \\p{Ll}+[,.:]? \"?\\p{Ll}|\\p{Ll} \\p{Ll}+\\.");
+
+    /** Jinja, and messages of dbt and JGit that are looked for. */
+    private static final Pattern FOREIGN =
+            Pattern.compile("^(\\{[{%]|Could not find adapter|Remote does not|Server key did)");
+
     private static final Pattern SQL = Pattern.compile(
             "\\b(SELECT|FROM|WHERE|AND|OR|IS|IN|BY|SET|INTO|JOIN|ON|AS|PRAGMA|DESC|ASC|INDEX|TABLE|SAVEPOINT|RELEASE)\\b");
 
@@ -84,6 +90,11 @@ class TextsTest {
     }
 
     @Test
+    void noSentenceForUsersStandsInTheCode() {
+        assertThat(WRITTEN_IN_CODE).isEmpty();
+    }
+
+    @Test
     void aValueIsFilledInAsItStands() {
         assertThat(Texts.text("core.notAChoice", "{1}", "$1 it's \\", 12_000))
                 .isEqualTo("{1} cannot be \"$1 it's \\\". Use one of: 12000.");
@@ -125,7 +136,8 @@ class TextsTest {
         @Override
         public Void visitLiteral(LiteralTree literal, String file) {
             if (literal.getValue() instanceof String text
-                    && WORDS.matcher(text).find()
+                    && SENTENCE.matcher(text).find()
+                    && !FOREIGN.matcher(text).find()
                     && !SQL.matcher(text).find()) {
                 WRITTEN_IN_CODE.add(file + ": " + text);
             }
