@@ -2,6 +2,7 @@ package io.jenkins.plugins.dbt.agent;
 
 import com.cloudbees.plugins.credentials.CredentialsProvider;
 import com.cloudbees.plugins.credentials.common.StandardUsernameCredentials;
+import com.cloudbees.plugins.credentials.common.StandardUsernamePasswordCredentials;
 import edu.umd.cs.findbugs.annotations.CheckForNull;
 import hudson.ProxyConfiguration;
 import hudson.model.TaskListener;
@@ -24,6 +25,7 @@ import org.eclipse.jgit.api.TransportCommand;
 import org.eclipse.jgit.api.errors.GitAPIException;
 import org.eclipse.jgit.api.errors.JGitInternalException;
 import org.eclipse.jgit.transport.TransportHttp;
+import org.eclipse.jgit.transport.URIish;
 import org.eclipse.jgit.transport.http.HttpConnection;
 import org.jenkinsci.plugins.gitclient.jgit.PreemptiveAuthHttpClientConnection;
 import org.jenkinsci.plugins.gitclient.jgit.PreemptiveAuthHttpClientConnectionFactory;
@@ -79,6 +81,13 @@ record GitProxy(
             login.setCredentials(
                     new AuthScope(host),
                     new UsernamePasswordCredentials(proxy.getUserName(), Secret.toString(proxy.getSecretPassword())));
+        }
+        // As in git-client. JGit would answer only the last of a server's challenges, which may not be Basic.
+        if (credentials instanceof StandardUsernamePasswordCredentials account) {
+            URIish server = url.uri();
+            login.setCredentials(
+                    new AuthScope(new HttpHost(server.getHost(), server.getPort(), server.getScheme())),
+                    new UsernamePasswordCredentials(account.getUsername(), Secret.toString(account.getPassword())));
         }
         return HttpClients.custom()
                 .setProxy(host)

@@ -4,22 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.cloudbees.jenkins.plugins.sshcredentials.impl.BasicSSHUserPrivateKey;
-import com.cloudbees.plugins.credentials.Credentials;
-import com.cloudbees.plugins.credentials.CredentialsProvider;
 import com.cloudbees.plugins.credentials.CredentialsScope;
-import com.cloudbees.plugins.credentials.SystemCredentialsProvider;
-import com.cloudbees.plugins.credentials.domains.Domain;
-import com.cloudbees.plugins.credentials.domains.HostnameSpecification;
-import com.cloudbees.plugins.credentials.impl.UsernamePasswordCredentialsImpl;
 import hudson.AbortException;
 import hudson.EnvVars;
-import hudson.FilePath;
-import hudson.ProxyConfiguration;
 import hudson.Util;
-import hudson.model.Fingerprint;
-import hudson.model.Node;
-import hudson.model.Run;
 import hudson.model.TaskListener;
 import hudson.util.StreamTaskListener;
 import io.jenkins.plugins.dbt.core.run.Change;
@@ -30,50 +18,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.assertj.core.api.AbstractThrowableAssert;
-import org.jenkinsci.plugins.gitclient.GitHostKeyVerificationConfiguration;
-import org.jenkinsci.plugins.gitclient.verifier.ManuallyProvidedKeyVerificationStrategy;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.jvnet.hudson.test.JenkinsRule;
-import org.jvnet.hudson.test.junit.jupiter.WithJenkins;
 
 @Tag("slow")
-@WithJenkins
-class GitCheckoutTest {
-    private static JenkinsRule jenkins;
-    private static Node agent;
-    private static Run<?, ?> build;
-
-    private Path folder;
-    private Path files;
-    private FilePath workspace;
-    private GitRepo repo;
-
-    @BeforeAll
-    static void startAgent(JenkinsRule rule) throws Exception {
-        jenkins = rule;
-        agent = jenkins.createOnlineSlave();
-        build = jenkins.buildAndAssertSuccess(jenkins.createFreeStyleProject());
-    }
-
-    @AfterAll
-    static void stopJenkins() throws Exception {
-        jenkins.after();
-    }
-
-    @BeforeEach
-    void makeRepository(@TempDir Path temp) throws IOException {
-        folder = temp;
-        files = temp.resolve("workspace");
-        workspace = new FilePath(agent.getChannel(), files.toString());
-        repo = GitRepo.of(temp.resolve("shop"), Map.of("a.sql", "one", "b.sql", "one", "old/c.sql", "one"));
-    }
-
+class GitCheckoutTest extends WithCheckout {
     @Test
     void makesTheTrackedFilesThoseOfTheCommitAndKeepsTheRest() throws Exception {
         assertThat(checkout("", null)).isEqualTo(repo.head());
@@ -153,72 +102,6 @@ class GitCheckoutTest {
     }
 
     @Test
-    void aWrongAddressFailsWithTheCauseAndShowsNoSecret() throws Exception {
-        String stopped;
-        try (GitServer server = new GitServer(repo, "jenkins", "right")) {
-            stopped = server.url();
-        }
-
-        failureOf(folder.resolve("nothing").toString(), "", null).hasMessageContaining("There is no Git repository at");
-        failureOf(" ", "", null).hasMessageContaining("missing or not valid");
-        failureOf(stopped.replace("//", "//s3cret@"), "", null)
-                .hasMessageContaining(stopped + " cannot be reached")
-                .hasMessageNotContaining("s3cret");
-        failureOf(stopped.replace("//", "//me:s3cret/@"), "", null)
-                .hasMessageContaining("holds a password")
-                .hasMessageNotContaining("s3cret");
-    }
-
-    @Test
-    void usesAndTracksTheCredentialsThatTheBuildMayUse() throws Exception {
-        Credentials right = store(CredentialsScope.GLOBAL, "right", "right");
-        store(CredentialsScope.GLOBAL, "wrong", "s3cret");
-        store(CredentialsScope.SYSTEM, "system", "right");
-
-        try (GitServer server = new GitServer(repo, "jenkins", "right")) {
-            failureOf(server.url(), "", null).hasMessageContaining("asks for credentials");
-            failureOf(server.url(), "", "wrong")
-                    .hasMessageContaining("refused the credentials \"wrong\"")
-                    .hasMessageNotContaining("s3cret");
-            failureOf(server.url(), "", "system")
-                    .hasMessageContaining("\"system\" do not exist, or this job may not use them");
-            assertThat(checkout(new GitCheckout(server.url(), "", "right"), null))
-                    .isEqualTo(repo.head());
-        }
-        assertThat(CredentialsProvider.getFingerprintOf(right))
-                .extracting(Fingerprint::getJobs)
-                .isEqualTo(List.of(build.getParent().getFullName()));
-    }
-
-    @Test
-    void goesThroughTheProxyOfJenkinsWithItsLoginUnlessTheHostIsExcepted() throws Exception {
-        store(CredentialsScope.GLOBAL, "proxied", "right");
-        try (GitTlsServer server = new GitTlsServer(repo, "jenkins", "right");
-                TunnelProxy proxy = new TunnelProxy(server.port(), "gate", "letmein")) {
-            server.beTrustedBy(workspace.getChannel());
-            GitCheckout checkout = new GitCheckout(server.url(), "", "proxied");
-            jenkins.jenkins.setProxy(new ProxyConfiguration("127.0.0.1", proxy.port(), "gate", "s3cret"));
-            failureOf(server.url(), "", "proxied")
-                    .hasMessageContainingAll("The proxy asks for a login", "127.0.0.1:" + proxy.port())
-                    .hasMessageNotContaining("s3cret");
-
-            jenkins.jenkins.setProxy(new ProxyConfiguration("127.0.0.1", proxy.port(), "gate", "letmein"));
-            failureOf(server.url(), "", null).hasMessageContaining("asks for credentials");
-            failureOf(server.url(), "mian", "proxied").hasMessageContaining("its branches: main.");
-            assertThat(checkout(checkout, null)).isEqualTo(repo.head());
-            assertThat(files.resolve("a.sql")).hasContent("one");
-            int tunnels = proxy.tunnels();
-            assertThat(tunnels).isPositive();
-
-            jenkins.jenkins.setProxy(new ProxyConfiguration("127.0.0.1", proxy.port(), "gate", "letmein", "127.*"));
-            assertThat(checkout(checkout, null)).isEqualTo(repo.head());
-            assertThat(proxy.tunnels()).isEqualTo(tunnels);
-        } finally {
-            jenkins.jenkins.setProxy(null);
-        }
-    }
-
-    @Test
     void refusesASeedThatIsInLfsAndWarnsOfOtherCsvFiles() throws Exception {
         String pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:" + "a".repeat(64) + "\nsize 9\n";
         repo.commit(
@@ -246,44 +129,6 @@ class GitCheckoutTest {
 
         repo.commit("Commit the rows", Map.of("dbt/seeds/eu/big.CSV", "id\n1\n"));
         assertThat(checkout("", null)).isEqualTo(repo.head());
-    }
-
-    @Test
-    void fetchesOverSshFromATrustedHostWithItsKey() throws Exception {
-        try (GitSshServer server = new GitSshServer();
-                GitSshServer other = new GitSshServer()) {
-            storeKey("key", server.privateKey(), GitSshServer.PASSPHRASE);
-            storeKey("other-key", other.privateKey(), GitSshServer.PASSPHRASE);
-            storeKey("locked-key", server.privateKey(), "s3cret");
-            storeKey("no-key", server.knownHost(), "");
-            GitHostKeyVerificationConfiguration.get()
-                    .setSshHostKeyVerificationStrategy(new ManuallyProvidedKeyVerificationStrategy(server.knownHost()));
-            String url = server.url(repo);
-
-            assertThat(checkout(new GitCheckout(url, "", "key"), null)).isEqualTo(repo.head());
-            failureOf(url, "gone", "key").hasMessageContaining("Choose one of its branches: main.");
-            failureOf(url, "", null).hasMessageContaining("asks for credentials");
-            failureOf(url, "", "other-key").hasMessageContaining("refused the credentials \"other-key\"");
-            failureOf(url, "", "locked-key").hasMessageContaining("passphrase").hasMessageNotContaining("s3cret");
-            failureOf(url, "", "no-key").hasMessageContaining("credentials \"no-key\"");
-            failureOf(other.url(repo), "", "other-key").hasMessageContaining("is not trusted");
-        }
-    }
-
-    @Test
-    void theDomainOfCredentialsHoldsForAShortSshAddress() throws Exception {
-        new SystemCredentialsProvider.StoreImpl()
-                .addDomain(
-                        new Domain("elsewhere", "", List.of(new HostnameSpecification("example.com", ""))),
-                        new UsernamePasswordCredentialsImpl(CredentialsScope.GLOBAL, "elsewhere", null, "git", "pw"));
-
-        // The workspace has the commit, so nothing is fetched.
-        String commit = checkout("", null);
-
-        assertThat(checkout(new GitCheckout("git@example.com:shop.git", "", "elsewhere"), commit))
-                .isEqualTo(commit);
-        assertThatThrownBy(() -> checkout(new GitCheckout("git@example.org:shop.git", "", "elsewhere"), commit))
-                .hasMessageContaining("this job may not use them");
     }
 
     @Test
@@ -360,33 +205,6 @@ class GitCheckoutTest {
         parent.commit("Link " + path, Map.of());
     }
 
-    private static void storeKey(String id, String key, String passphrase) {
-        SystemCredentialsProvider.getInstance()
-                .getCredentials()
-                .add(new BasicSSHUserPrivateKey(
-                        CredentialsScope.GLOBAL,
-                        id,
-                        "git",
-                        new BasicSSHUserPrivateKey.DirectEntryPrivateKeySource(key),
-                        passphrase,
-                        ""));
-    }
-
-    @Test
-    void aFolderOnTheControllerNeedsTheGitPluginsSwitch() throws Exception {
-        workspace = new FilePath(files.toFile());
-        for (String url : List.of(repo.url(), repo.folder().toString(), "file:" + repo.folder(), "../shop")) {
-            failureOf(url, "", null).hasMessageContaining(GitCheckout.ALLOW_LOCAL_CHECKOUT);
-        }
-
-        System.setProperty(GitCheckout.ALLOW_LOCAL_CHECKOUT, "true");
-        try {
-            assertThat(checkout("", null)).isEqualTo(repo.head());
-        } finally {
-            System.clearProperty(GitCheckout.ALLOW_LOCAL_CHECKOUT);
-        }
-    }
-
     @Test
     void listsTheNewestChangesSinceAKnownCommit() throws Exception {
         String first = repo.head();
@@ -405,24 +223,5 @@ class GitCheckoutTest {
                 .isEqualTo(changes.subList(0, 2));
         assertThat(GitCheckout.changes(workspace, "f".repeat(40), head, TaskListener.NULL))
                 .isEmpty();
-    }
-
-    private String checkout(String branch, String commit) throws IOException, InterruptedException {
-        return checkout(new GitCheckout(repo.url(), branch, null), commit);
-    }
-
-    private String checkout(GitCheckout checkout, String commit) throws IOException, InterruptedException {
-        return checkout.checkout(build, workspace, commit, new EnvVars(), TaskListener.NULL);
-    }
-
-    private AbstractThrowableAssert<?, ?> failureOf(String url, String branch, String credentialsId) {
-        return assertThatThrownBy(() -> checkout(new GitCheckout(url, branch, credentialsId), null))
-                .isInstanceOf(AbortException.class);
-    }
-
-    private static Credentials store(CredentialsScope scope, String id, String password) throws Exception {
-        Credentials credentials = new UsernamePasswordCredentialsImpl(scope, id, null, "jenkins", password);
-        SystemCredentialsProvider.getInstance().getCredentials().add(credentials);
-        return credentials;
     }
 }

@@ -39,6 +39,13 @@ final class GitTlsServer implements AutoCloseable {
         server.setHttpsConfigurator(new HttpsConfigurator(selfSigned(keys)));
         server.createContext("/", exchange -> serve(exchange, repo)).setAuthenticator(new BasicAuthenticator("git") {
             @Override
+            public Result authenticate(HttpExchange exchange) {
+                Result result = super.authenticate(exchange);
+                exchange.getResponseHeaders().add("WWW-Authenticate", "Federated");
+                return result;
+            }
+
+            @Override
             public boolean checkCredentials(String givenUser, String givenPassword) {
                 return user.equals(givenUser) && password.equals(givenPassword);
             }
