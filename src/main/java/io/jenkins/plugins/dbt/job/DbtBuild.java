@@ -51,6 +51,9 @@ public final class DbtBuild extends Build<DbtJob, DbtBuild> {
     @CheckForNull
     private volatile List<CommitLog.Saved> commits;
 
+    /** Whether it went back to an earlier run's commit, and so is no part of the job's history of changes. */
+    private boolean repeatsCommit;
+
     @CheckForNull
     private transient Future<?> listing;
 
@@ -87,6 +90,7 @@ public final class DbtBuild extends Build<DbtJob, DbtBuild> {
             Ledger ledger = DbtService.engine().ledger();
             checkedOut = getProject().connectionInUse();
             String demanded = ledger.find().existing(runId).commit();
+            repeatsCommit = demanded != null;
             connection()
                     .fill(this, workspace, demanded, getEnvironment(listener), listener)
                     .ifPresent(commit -> {
@@ -120,12 +124,12 @@ public final class DbtBuild extends Build<DbtJob, DbtBuild> {
     }
 
     private void listCommits(Masker masker, TaskListener listener) throws InterruptedException {
-        Optional<String> own = commit();
+        Optional<String> own = newCommit();
         FilePath workspace = getWorkspace();
         if (own.isPresent() && workspace != null) {
             String before = Stream.iterate(getPreviousBuild(), Objects::nonNull, DbtBuild::getPreviousBuild)
                     .limit(MAX_BUILDS_BACK)
-                    .map(DbtBuild::commit)
+                    .map(DbtBuild::newCommit)
                     .flatMap(Optional::stream)
                     .findFirst()
                     .orElse(null);
@@ -136,20 +140,23 @@ public final class DbtBuild extends Build<DbtJob, DbtBuild> {
         }
     }
 
-    private Optional<String> commit() {
+    private Optional<String> newCommit() {
         return RunAction.claimedBy(this)
+                .filter(any -> !repeatsCommit)
                 .flatMap(DbtService.engine().ledger().find()::run)
                 .map(Run::commit);
     }
 
-    /** Publishers mail the authors. A build that failed before its step has not begun to list them. */
+    /** Publishers may use the commits. A build that failed before its step has not begun to list them. */
     private void finishListingCommits(TaskListener listener) throws InterruptedException {
         if (listing == null) {
             startListingCommits(masker(), listener);
         }
+        Future<?> started = Objects.requireNonNull(listing);
         try {
-            Objects.requireNonNull(listing).get(LISTING_SECONDS, TimeUnit.SECONDS);
+            started.get(LISTING_SECONDS, TimeUnit.SECONDS);
         } catch (ExecutionException | TimeoutException e) {
+            started.cancel(true);
             LOGGER.log(Level.WARNING, e, () -> "Cannot list the commits of " + this);
         }
     }

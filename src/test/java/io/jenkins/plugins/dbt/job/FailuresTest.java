@@ -8,6 +8,7 @@ import hudson.model.ParametersDefinitionProperty;
 import hudson.model.StringParameterDefinition;
 import io.jenkins.plugins.dbt.DbtJenkins;
 import io.jenkins.plugins.dbt.SharedJenkins;
+import io.jenkins.plugins.dbt.service.RunAction;
 import io.jenkins.plugins.dbt.testing.GitRepo;
 import io.jenkins.plugins.dbt.trigger.DbtScheduleTrigger;
 import java.io.StringReader;
@@ -92,6 +93,12 @@ class FailuresTest extends SharedJenkins {
         JsonNode exported = api().page(build.getUrl() + "api/json").json();
         assertThat(column(exported.at("/changeSet/items"), "msg")).containsExactly("Add two", "Add <b>one</b>");
         assertThat(column(exported.get("culprits"), "fullName")).containsExactly("Analytics team");
+
+        long first = RunAction.claimedBy(job.getFirstBuild()).orElseThrow();
+        api().finished(id(
+                api().post("runs/retry", Map.of("ids", List.of(first))).at("/runs/0")));
+        assertThat(jenkins().waitForCompletion(job.getLastBuild()).hasChangeSetComputed())
+                .isFalse();
 
         repository.commit("Add three", Map.of());
         job.getConnection().setBindings(List.of(new StringBinding("TOKEN", "missing")));
