@@ -15,9 +15,14 @@ import java.nio.file.Path;
  */
 record CacheStamp(String file, String cache, String origin) implements HostTask<Boolean> {
     @Override
-    public Boolean run() throws IOException {
-        Files.writeString(Path.of(file), note());
-        return true;
+    public Boolean run() {
+        try {
+            Files.writeString(Path.of(file), note());
+            return true;
+        } catch (IOException fullDisk) {
+            // That costs the next run a full parse, and must not cost this one its result.
+            return false;
+        }
     }
 
     boolean holds() throws IOException {

@@ -123,6 +123,7 @@ record SlotPassing(
             Files.deleteIfExists(Path.of(target, ParseCache.FILE));
         }
         if (offer.fit() != ParseCache.Fit.NOT_TAKEN) {
+            noteCommit();
             Files.writeString(stamp(), thisSlot);
             return new Choice(Way.WRITTEN_OUT, log);
         }
@@ -170,6 +171,12 @@ record SlotPassing(
 
     private Choice writtenOut(String log, String why) throws IOException {
         Files.deleteIfExists(stamp());
+        // A slot that is run again with new code has the same vars, so dbt would parse only in part.
+        String commit = search.env().get("GIT_COMMIT");
+        if (commit != null && !commit.equals(Folders.text(commitNote()))) {
+            Files.deleteIfExists(Path.of(target, ParseCache.FILE));
+            noteCommit();
+        }
         return new Choice(Way.WRITTEN_OUT, log + Texts.text("source.way.writtenOut", why) + "\n");
     }
 
@@ -189,6 +196,15 @@ record SlotPassing(
             Files.move(written, kept, StandardCopyOption.ATOMIC_MOVE);
         }
         return survey;
+    }
+
+    private void noteCommit() throws IOException {
+        Files.writeString(commitNote(), search.env().getOrDefault("GIT_COMMIT", ""));
+    }
+
+    /** Has the commit for which a slot was last written out. */
+    private Path commitNote() {
+        return Path.of(stamp() + "_commit");
     }
 
     /** Says what the cache in the target folder was made from. */

@@ -23,9 +23,6 @@ record Lines(List<String> lines, long end, boolean more) {
     private static final int MAX_LINES = 200_000;
     private static final int BLOCK_BYTES = 64 << 10;
 
-    /** A line is left out whole, because a cut could fall inside a secret. */
-    static final String TOO_LONG = Texts.text("process.lineTooLong", MAX_BYTES >> 20);
-
     /**
      * Reads about 4 MiB or 200,000 lines at most.
      *
@@ -65,8 +62,13 @@ record Lines(List<String> lines, long end, boolean more) {
         return new Lines(lines, end, false);
     }
 
+    /** Stands for a line that is left out whole, because a cut could fall inside a secret. */
+    static String tooLong() {
+        return Texts.text("process.lineTooLong", MAX_BYTES >> 20);
+    }
+
     private static String take(ByteArrayOutputStream line) {
-        String text = line.size() > MAX_BYTES ? TOO_LONG : line.toString(UTF_8);
+        String text = line.size() > MAX_BYTES ? tooLong() : line.toString(UTF_8);
         line.reset();
         return text;
     }

@@ -78,7 +78,7 @@ public record Poll(
                 JsonNode event = LogLine.parse(line);
                 reader.read(event).ifPresent(read::add);
                 text.append(printed ? Console.text(event) : "");
-            } else if (makesConsole && line.equals(Lines.TOO_LONG)) {
+            } else if (makesConsole && !line.startsWith("{") && line.equals(Lines.tooLong())) {
                 text.append(line).append('\n');
             }
         }

@@ -63,7 +63,7 @@ final class Reparsing {
                 return withVersions.map(where -> Texts.text("source.why.versions", where));
             } else if (isTwin(file)) {
                 return Optional.of(Texts.text("source.why.twin", file));
-            } else if (isIn(testFolders, file) && described.contains(name(file))) {
+            } else if ((isIn(testFolders, file) || file.contains("/tests/")) && described.contains(name(file))) {
                 return Optional.of(Texts.text("source.why.describedTest", file));
             }
         }

@@ -61,7 +61,7 @@ class PollTest {
                 {"info": {"level": "error", "msg": "cut
                 """ + "x".repeat(5 << 20) + "\n");
 
-        assertThat(news.console()).isEqualTo("03:04:05  One\n****\nbare\n" + Lines.TOO_LONG + "\n");
+        assertThat(news.console()).isEqualTo("03:04:05  One\n****\nbare\n" + Lines.tooLong() + "\n");
     }
 
     @Test
