@@ -4,5 +4,4 @@ buildPlugin(
     useContainerAgent: false, // The tests need Python, Node.js, PostgreSQL and Chromium.
     configurations: [
         [platform: 'linux', jdk: 21],
-        [platform: 'linux', jdk: 17],
     ])
