@@ -37,7 +37,13 @@ class ConsoleTest {
         List<String> made = withoutFigures(bench.seen.console());
         bench.invoke("build --no-partial-parse --log-level info");
 
-        assertThat(made).isEqualTo(withoutFigures(bench.seen.console())).anyMatch(line -> line.endsWith("Logged"));
+        List<String> own = withoutFigures(bench.seen.console());
+        assertThat(made).containsExactlyInAnyOrderElementsOf(own).anyMatch(line -> line.endsWith("Logged"));
+        // dbt 1.8 prints past its log, so those lines have no certain place among the others.
+        List<String> loose = RealDbt.isAtLeast("1.10") ? List.of() : List.of("Printed", "twice");
+        assertThat(made)
+                .filteredOn(line -> !loose.contains(line))
+                .isEqualTo(own.stream().filter(line -> !loose.contains(line)).toList());
     }
 
     @ParameterizedTest

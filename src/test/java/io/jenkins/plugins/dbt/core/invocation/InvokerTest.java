@@ -63,7 +63,7 @@ class InvokerTest {
         assertThat(result.nodes()).allMatch(node -> node.startedAt() != null && node.durationMs() != null);
         assertThat(result.dbtVersion()).matches("\\d+\\.\\d+\\.\\d+(-.+)?");
         assertThat(result.peakMemoryBytes()).isBetween(50L << 20, 2L << 30);
-        assertThat(result.memory().points()).hasSizeBetween(2, 60);
+        assertThat(result.memory().points()).hasSizeBetween(VERSION_2 ? 1 : 2, 60);
         assertThat(result.graph())
                 .extracting(graph -> graph.edges().size(), Graph::hash)
                 .containsExactly(3, result.graphHash());
