@@ -9,16 +9,21 @@ import hudson.model.FreeStyleProject;
 import hudson.slaves.DumbSlave;
 import io.jenkins.plugins.dbt.DbtJenkins;
 import io.jenkins.plugins.dbt.JenkinsClock;
+import io.jenkins.plugins.dbt.core.Json;
+import io.jenkins.plugins.dbt.core.command.Window;
 import io.jenkins.plugins.dbt.testing.ApiClient;
 import io.jenkins.plugins.dbt.testing.Eventually;
 import io.jenkins.plugins.dbt.testing.GitRepo;
 import io.jenkins.plugins.dbt.testing.RealDbt;
+import io.jenkins.plugins.dbt.testing.SlotProject;
 import io.jenkins.plugins.dbt.testing.TestClock;
 import io.jenkins.plugins.dbt.trigger.DbtScheduleTrigger;
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -45,9 +50,7 @@ class PreparationTest {
     @Test
     void aSlotIsPreparedButGetsTheNewestCommitAndRealWorkComesFirst(JenkinsRule jenkins, @TempDir Path folder)
             throws Exception {
-        DumbSlave agent = DbtJenkins.addAgent(jenkins);
-        agent.setNumExecutors(2);
-        jenkins.jenkins.setNodes(List.of(agent));
+        DumbSlave agent = addAgentWithSpareExecutor(jenkins);
         ApiClient api = DbtJenkins.api(jenkins);
         GitRepo repository = DbtJenkins.repository(folder, model("old"));
         DbtJob job = DbtJenkins.addJob(jenkins, "hourly", repository, new Work("dbt run"));
@@ -96,6 +99,60 @@ class PreparationTest {
                 .extracting(build -> String.valueOf(build.getWorkspace()))
                 .hasSize(5)
                 .containsOnly(workspace.toString());
+    }
+
+    @Test
+    void aPreparedRunHasTheSqlAndRelationsOfPlainDbt(JenkinsRule jenkins, @TempDir Path folder) throws Exception {
+        DumbSlave agent = addAgentWithSpareExecutor(jenkins);
+        ApiClient api = DbtJenkins.api(jenkins);
+        GitRepo repository = DbtJenkins.repository(folder, Map.of());
+        DbtJob job = DbtJenkins.addJob(jenkins, "hourly", repository, new Work("dbt build"));
+        setClock("02:10");
+        job.addTrigger(new DbtScheduleTrigger("0 * * * *"));
+        api.finished(api.runNow("hourly"));
+        Path workspace = Path.of(agent.getRemoteFS(), "workspace/hourly");
+        repository.commit("Read the slot everywhere", SlotProject.files());
+
+        prepare("02:59", workspace);
+        assertThat(workspace.resolve("dbt_packages/pkg")).as("installed ahead").exists();
+        long id = scheduled(api);
+        assertThat(logOfSlot(api, "03:00")).contains("was parsed ahead").doesNotContain("Unable to do partial");
+
+        Window window = new Window(Instant.parse("2027-01-02T02:00:00Z"), Instant.parse("2027-01-02T03:00:00Z"));
+        Files.deleteIfExists(workspace.resolve("shop.duckdb"));
+        ProcessBuilder plain = new ProcessBuilder(
+                RealDbt.executable(),
+                "build",
+                "--no-partial-parse",
+                "--vars",
+                Json.MAPPER.writeValueAsString(window.vars()));
+        plain.environment().putAll(RealDbt.env());
+        plain.environment().putAll(window.variables());
+        assertThat(plain.directory(workspace.toFile())
+                        .redirectOutput(Redirect.DISCARD)
+                        .start()
+                        .waitFor())
+                .isZero();
+        assertThat(sqlAndRelations(api.get("runs/" + id + "/artifacts/1/manifest.json")))
+                .containsExactlyInAnyOrderElementsOf(sqlAndRelations(Json.MAPPER.readTree(
+                        workspace.resolve("target/manifest.json").toFile())))
+                .anyMatch(node -> node.contains("o_03_03") && node.contains("in_03"));
+    }
+
+    /** The tests of a disabled model may or may not be among the nodes. */
+    private static List<String> sqlAndRelations(JsonNode manifest) {
+        return manifest.get("nodes")
+                .valueStream()
+                .filter(node -> node.at("/config/enabled").asBoolean())
+                .map(node -> node.get("unique_id") + " " + node.get("relation_name") + " " + node.get("compiled_code"))
+                .toList();
+    }
+
+    private static DumbSlave addAgentWithSpareExecutor(JenkinsRule jenkins) throws Exception {
+        DumbSlave agent = DbtJenkins.addAgent(jenkins);
+        agent.setNumExecutors(2);
+        jenkins.jenkins.setNodes(List.of(agent));
+        return agent;
     }
 
     private static long scheduled(ApiClient api) throws Exception {

@@ -9,11 +9,11 @@ import io.jenkins.plugins.dbt.core.invocation.InvocationResult.Status;
 import io.jenkins.plugins.dbt.core.source.ParseCache;
 import io.jenkins.plugins.dbt.core.source.ParseInputs;
 import io.jenkins.plugins.dbt.testing.RealDbt;
+import io.jenkins.plugins.dbt.testing.SlotProject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -25,42 +25,6 @@ class ParseAheadTest {
     private static final Window WINDOW =
             new Window(Instant.parse("2027-01-02T02:00:00Z"), Instant.parse("2027-01-02T03:00:00Z"));
 
-    /** Reads the slot's hour, written as HOUR, in every place where a project can. */
-    private static final Map<String, String> PROJECT = Map.ofEntries(
-            Map.entry("dbt_project.yml", """
-                    name: shop
-                    profile: shop
-                    on-run-start: "create schema if not exists raw; create table if not exists raw.in_HOUR (id int)"
-                    models: {shop: {+schema: "s_HOUR", +post-hook: "select 'HOUR'"}}
-                    """),
-            Map.entry("packages.yml", "packages: [{local: pkg}]"),
-            Map.entry("pkg/dbt_project.yml", "name: pkg"),
-            Map.entry("pkg/models/packaged.sql", "{{ config(alias='p_' ~ pkg.hour()) }} select 'HOUR' as id"),
-            Map.entry("pkg/macros/hour.sql", "{% macro hour() %}HOUR{% endmacro %}"),
-            Map.entry(
-                    "macros/names.sql",
-                    "{% macro generate_alias_name(alias, node) %}{{ alias or node.name }}_HOUR{% endmacro %}"),
-            Map.entry("seeds/countries.csv", "id\n1\n"),
-            Map.entry("models/orders.sql", """
-                    {{ config(materialized='table' if var('slot_start') is string else 'view') }}
-                    select id, '{{ var("slot_start") }}' as a, '{{ env_var("DBT_SLOT_END") }}' as b
-                    from {{ source('raw', 'arrivals') }} join {{ ref('countries') }} using (id)"""),
-            Map.entry("models/off.sql", "{{ config(enabled=pkg.hour() != '03') }} select 1 as id"),
-            Map.entry("models/properties.yml", """
-                    sources: [{name: raw, tables: [{name: arrivals, identifier: "in_HOUR"}]}]
-                    models:
-                      - name: orders
-                        config: {alias: "o_HOUR"}
-                        columns: [{name: id, data_tests: [{not_null: {config: {where: "id > HOUR"}}}]}]
-                    """),
-            Map.entry("snapshots/kept.sql", """
-                    {% snapshot kept %}
-                    {{ config(target_schema='snap_' ~ pkg.hour(), unique_key='id', strategy='check', check_cols='all') }}
-                    select 1 as id, 'HOUR' as hour
-                    {% endsnapshot %}"""),
-            Map.entry("tests/of_off.sql", "select * from {{ ref('off') }}"),
-            Map.entry("tests/none.sql", "select * from {{ ref('packaged') }} where id <> 'HOUR'"));
-
     @TempDir
     Path root;
 
@@ -68,9 +32,7 @@ class ParseAheadTest {
     @Tag("slow")
     @Tag(RealDbt.EVERY_VERSION)
     void aRunThatWasParsedAheadIsThatOfPlainDbt() throws IOException {
-        Map<String, String> files = new HashMap<>(PROJECT);
-        files.replaceAll((name, text) -> text.replace("HOUR", "{{ var('scheduled_for')[11:13] }}"));
-        Bench bench = Bench.real(root, files);
+        Bench bench = Bench.real(root, SlotProject.files());
         Request request = new Request(DbtCommand.parse("build"), WINDOW, false, null, 0);
 
         assertThat(bench.invoker().parseAhead(request).error())
@@ -98,11 +60,9 @@ class ParseAheadTest {
     @Tag("slow")
     @Tag(RealDbt.EVERY_VERSION)
     void aRunWithConstantVarsIsThatOfPlainDbt() throws IOException {
-        Map<String, String> files = new HashMap<>(PROJECT);
+        Map<String, String> files = SlotProject.files("7");
         files.keySet()
                 .removeAll(List.of("macros/names.sql", "snapshots/kept.sql", "models/off.sql", "tests/of_off.sql"));
-        files.replaceAll((name, text) ->
-                text.replace("HOUR", name.endsWith(".sql") ? "{{ var('scheduled_for')[11:13] }}" : "7"));
         files.put(
                 "models/hooked.sql",
                 "{{ config(post_hook=\"select '{{ var('slot_end') }}'\") }} select * from {{ ref('packaged') }}");
