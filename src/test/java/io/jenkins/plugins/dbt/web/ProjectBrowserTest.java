@@ -208,6 +208,8 @@ class ProjectBrowserTest extends BrowserTestBase {
     private void asksBeforeChangingTheRepository() {
         tab.button("Settings").click();
         page.fill("[name='_.url']", folder.resolve("nothing").toUri().toString());
+        // The form is there before the script that asks.
+        page.waitForLoadState();
         page.click("button[name=Submit]");
         page.locator("dialog[open]").getByText("Change and pause").click();
         assertThat(stage("Repository")).containsText("There is no Git repository");
